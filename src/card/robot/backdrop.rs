@@ -115,7 +115,7 @@ impl Motif {
             }
             Self::Halftone => {
                 for (row, column) in
-                    (-6..=7).flat_map(|row| (-7..=7).map(move |column| (row, column)))
+                    (-6..=9).flat_map(|row| (-7..=7).map(move |column| (row, column)))
                 {
                     let (x, y) = ((column * 64 + (row & 1) * 32) as f32, row as f32 * 54.0);
                     let radius = ((x * x + y * y).sqrt() - 215.0) / 15.0;

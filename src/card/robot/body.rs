@@ -1,6 +1,6 @@
 //! Neck, shoulders and clothes. The origin is the top of the neck.
 
-use super::palette::{CREAM, GOLD, INK, Palette, RUBBER, STEEL, WHITE};
+use super::palette::{CREAM, GOLD, INK, Palette, RUBBER, Rgb, STEEL, WHITE};
 use super::pen::Pen;
 use super::relief::{fabric, hollow, vinyl};
 use super::shape::{Shape, disc, heart, lightning, oval, path, slab, star, tube};
@@ -44,14 +44,10 @@ impl Body {
         let torso = path(
             "M0 46 C90 46 170 58 222 92 C286 134 296 250 302 400 L-302 400 C-296 250 -286 134 -222 92 C-170 58 -90 46 0 46 Z",
         );
-        let dress = |pen: &mut Pen, colour| {
+        let dress = |pen: &mut Pen, colour: Rgb| {
             pen.solid(&torso, fabric(colour, 84.0));
-            pen.glow(
-                &tube("M204 200 Q196 290 200 390", 9.0).paired(),
-                INK,
-                0.4,
-                5.0,
-            );
+            let armpits = path("M212 180 Q184 280 190 400 L206 400 Q198 280 212 180 Z");
+            pen.wash(&armpits.paired(), colour.darker(1.0), 0.6);
         };
         match self.outfit {
             Outfit::Hoodie => {

@@ -43,7 +43,11 @@ impl Optics {
         match self {
             Self::Lenses => pair(pen, 86.0, &|pen| lens(pen, 72.0, palette.accent, palette)),
             Self::Cyclops => {
-                strap(pen, head);
+                pen.wash(
+                    &tube("M120 -24 L150 -24 M124 0 L158 0 M120 24 L150 24", 9.0).paired(),
+                    palette.shell.darker(1.0),
+                    0.8,
+                );
                 eye(pen, 0.0, 0.0, &|pen| {
                     pen.raised(&disc(0.0, 0.0, 94.0), vinyl(palette.accent, 20.0), 9.0);
                     eyeball(pen, 73.0, glance, palette);
@@ -60,10 +64,17 @@ impl Optics {
                 );
             }
             Self::Goggles => {
-                strap(pen, head);
+                strap(pen, head, palette.cloth);
                 pair(pen, 76.0, &|pen| {
-                    pen.raised(&disc(0.0, 0.0, 78.0), vinyl(STEEL, 18.0), 9.0);
-                    eyeball(pen, 58.0, glance, palette);
+                    pen.raised(
+                        &slab(0.0, 0.0, 77.0, 70.0, 44.0),
+                        vinyl(palette.accent, 18.0),
+                        9.0,
+                    );
+                    let pane = slab(0.0, 0.0, 60.0, 53.0, 30.0);
+                    pen.fill(&pane.stroked(8.0), INK);
+                    pen.solid(&pane, hollow(palette.glow, 30.0));
+                    button(pen, 3.0, 0.68, palette);
                 });
             }
             Self::Curious => {
@@ -118,10 +129,10 @@ impl Optics {
     }
 }
 
-fn strap(pen: &mut Pen, head: &Head) {
-    // Clipped a little wide, since the face slides across the shell as the head turns.
+fn strap(pen: &mut Pen, head: &Head, colour: Rgb) {
+    // A little wide, since the face slides across the shell as the head turns.
     let band = slab(0.0, 0.0, head.side_at(-14.0) + 8.0, 26.0, 10.0);
-    pen.raised(&band, fabric(RUBBER, 16.0), 4.0);
+    pen.raised(&band, fabric(colour, 16.0), 4.0);
 }
 
 fn glints(pen: &mut Pen, x: f32, y: f32, radius: f32) {

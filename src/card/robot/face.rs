@@ -46,9 +46,11 @@ pub(super) struct Face {
 }
 
 impl Face {
-    pub fn choose(random: &mut Random) -> Self {
+    pub fn choose(random: &mut Random, palette: &Palette) -> Self {
         use Mouth::*;
         let front = match random.below(10) {
+            // Dark features would vanish on a dark shell, so that gets a lit screen.
+            _ if palette.shell.brightness() < 0.5 => Front::Screen(Expression::choose(random)),
             0..3 => Front::Screen(Expression::choose(random)),
             3..5 => Front::Visor(
                 Expression::choose(random),

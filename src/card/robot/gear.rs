@@ -69,8 +69,8 @@ impl Gear {
             }),
             Self::RabbitEars => pair(pen, 78.0, &|pen| {
                 pen.turned(16.0, |pen| {
-                    pen.solid(&oval(0.0, -40.0, 48.0, 92.0), vinyl(palette.shell, 32.0));
-                    pen.solid(&oval(0.0, -38.0, 23.0, 66.0), hollow(palette.accent, 16.0));
+                    pen.solid(&oval(0.0, -34.0, 48.0, 90.0), vinyl(palette.shell, 32.0));
+                    pen.solid(&oval(0.0, -32.0, 23.0, 64.0), hollow(palette.accent, 16.0));
                 });
             }),
             Self::Horns => {
@@ -84,8 +84,8 @@ impl Gear {
                 })
             }
             Self::Antlers => pair(pen, 96.0, &|pen| {
-                let branches = "M-4 20 Q6 -50 70 -70 Q104 -80 112 -106 M16 -36 Q-8 -66 -2 -102 M58 -64 Q48 -86 54 -112 M60 -64 Q100 -44 130 -56";
-                pen.solid(&tube(branches, 25.0), vinyl(GOLD.lighter(0.3), 15.0));
+                let branches = "M-4 20 Q6 -50 70 -70 Q104 -78 114 -98 M16 -36 Q-8 -62 -4 -90 M58 -64 Q48 -82 52 -100 M60 -64 Q100 -44 130 -56";
+                pen.solid(&tube(branches, 25.0), vinyl(palette.accent, 15.0));
                 pen.solid(&oval(0.0, 6.0, 32.0, 24.0), vinyl(RUBBER, 16.0));
             }),
             Self::Headphones => {

@@ -1,7 +1,7 @@
 //! Hats. Each is drawn about the middle of its rim, for a head 320 wide there.
 
 use super::head::Head;
-use super::palette::{CREAM, GOLD, Palette, RUBBER, STEEL, WHITE};
+use super::palette::{BLUSH, CREAM, GOLD, Palette, RUBBER, STEEL, WHITE};
 use super::pen::Pen;
 use super::relief::{fabric, vinyl};
 use super::shape::{disc, oval, path, polygon, slab, star, tube};
@@ -89,11 +89,7 @@ impl Hat {
                     pen.raised(&disc(x, y, 16.0), vinyl(CREAM, 14.0), 2.0);
                 }
                 pen.raised(&tube("M-100 2 Q0 14 100 2", 28.0), vinyl(GOLD, 15.0), 7.0);
-                pen.raised(
-                    &star(0.0, -46.0, 2, 32.0, 23.0),
-                    vinyl(palette.dusk, 13.0),
-                    3.0,
-                );
+                pen.raised(&star(0.0, -46.0, 2, 32.0, 23.0), vinyl(BLUSH, 13.0), 3.0);
             }),
             Self::Topper => pen.turned(6.0, |pen| {
                 pen.solid(
@@ -161,7 +157,7 @@ impl Hat {
                     (24.0, -128.0, 13.0),
                     (42.0, -62.0, 11.0),
                 ] {
-                    pen.fill(&star(x, y, 5, size, size * 0.48), GOLD);
+                    pen.fill(&star(x, y, 5, size, size * 0.48), accent);
                 }
             }
             Self::Stetson => {

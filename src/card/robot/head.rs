@@ -30,6 +30,7 @@ enum Skull {
 /// The paint job and panel lines.
 #[derive(Clone, Copy, Debug)]
 enum Livery {
+    Plain,
     Rivets,
     Stripes,
     Cap,
@@ -133,14 +134,19 @@ impl Skull {
 }
 
 impl Head {
-    pub fn choose(random: &mut Random) -> Self {
+    pub fn choose(random: &mut Random, wears_hat: bool) -> Self {
         use {Livery::*, Skull::*};
         let skull = random.pick(&[
             Cube, Orb, Dome, Television, Capsule, Hexagon, Bucket, Shield, Pill, Can, Dumpling,
             Octagon,
         ]);
         let (outline, bevel) = skull.mould();
-        let livery = random.pick(&[Rivets, Stripes, Cap, Jaw, Sides, Vents, Bolt, Star]);
+        // A hat would half cover anything on the brow.
+        let livery = if wears_hat {
+            random.pick(&[Plain, Jaw, Sides])
+        } else {
+            random.pick(&[Rivets, Stripes, Cap, Jaw, Sides, Vents, Bolt, Star])
+        };
         Self {
             edge: outline.samples(),
             outline,
@@ -164,11 +170,16 @@ impl Head {
     pub fn paint(&self, pen: &mut Pen, palette: &Palette, turn: f32) {
         // Only the lower half has anything behind it to shade.
         pen.shadow(&oval(0.0, 140.0, 170.0, 48.0), 30.0);
+        // Parts the head from ears of the same colour.
+        for x in [-1.0, 1.0] {
+            pen.shadow(&oval(x * (self.side_at(10.0) - 6.0), 4.0, 14.0, 74.0), 5.0);
+        }
         pen.solid(&self.outline, vinyl(palette.shell, self.bevel));
         let top = self.top_at(0.0);
         let brow = (top - 104.0) / 2.0;
         let groove = palette.shell.darker(0.9);
         match self.livery {
+Livery::Plain => {}
             Livery::Rivets => {
                 self.seam(pen, palette, &path("M-270 -96 Q0 -150 270 -96"));
                 for x in [-84.0, -28.0, 28.0, 84.0] {
@@ -201,8 +212,10 @@ impl Head {
 
     /// Repaints the shell inside `region`, so that both colours follow the same curve.
     fn two_tone(&self, pen: &mut Pen, palette: &Palette, region: &Shape) {
+        // A touch larger, or the first colour would show as a fringe.
+        let coat = self.outline.scaled(1.006, 1.006);
         pen.inside(region, |pen| {
-            pen.solid(&self.outline, vinyl(palette.accent, self.bevel))
+            pen.solid(&coat, vinyl(palette.accent, self.bevel))
         });
         self.seam(pen, palette, region);
     }

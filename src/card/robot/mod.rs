@@ -55,12 +55,13 @@ impl Robot {
     pub(crate) fn new(seed: u64) -> Self {
         let random = &mut Random::new(seed);
         let gear = Gear::choose(random);
+        let palette = Palette::choose(random);
         Self {
-            palette: Palette::choose(random),
+            palette,
             backdrop: Backdrop::choose(random),
             body: Body::choose(random),
-            head: Head::choose(random),
-            face: Face::choose(random),
+            head: Head::choose(random, matches!(gear, Gear::Hat(_))),
+            face: Face::choose(random, &palette),
             ears: Ears::choose(random, gear),
             gear,
             tilt_degrees: random.between(2.0, 7.5) * random.pick(&[-1.0, 1.0]),

@@ -48,6 +48,15 @@ impl Rgb {
         self.mix(shadow, amount)
     }
 
+    pub fn brightness(self) -> f32 {
+        self.0.max(self.1).max(self.2)
+    }
+
+    fn distance(self, other: Self) -> f32 {
+        let (red, green, blue) = (self.0 - other.0, self.1 - other.1, self.2 - other.2);
+        (red * red + green * green + blue * blue).sqrt()
+    }
+
     /// Premultiplied RGBA.
     pub fn bytes(self, alpha: f32) -> [u8; 4] {
         [self.0, self.1, self.2, 1.0].map(|channel| (channel.min(1.0) * alpha * 255.0 + 0.5) as u8)
@@ -95,12 +104,21 @@ const SCHEMES: [[u32; 6]; 28] = [
     [0x8fe3b0, 0x14775c, 0xfbeed5, 0xe8503f, 0xf2a92e, 0xffcf6b],
     [0xffe3e0, 0xff8a8a, 0x2f9e6b, 0xffd45e, 0xfaf0e0, 0xeaff9a],
     [0x45d0e0, 0x0b4f86, 0xc7a6ff, 0xffe9f5, 0xffc93d, 0xffb3f0],
-    [0xa9d8e0, 0x2e6f8e, 0xdd8447, 0x45dcc0, 0x4a3550, 0x8affe8],
+    [0xa9d8e0, 0x2e6f8e, 0xfa9f5a, 0x45dcc0, 0x4a3550, 0x8affe8],
 ];
 
 impl Palette {
     pub fn choose(random: &mut Random) -> Self {
         let [sky, dusk, shell, accent, cloth, glow] = random.pick(&SCHEMES).map(Rgb::hex);
+        // Borrowing a ground multiplies the schemes, as long as the figure stands out from it.
+        let [other_sky, other_dusk, ..] = random.pick(&SCHEMES).map(Rgb::hex);
+        let contrast = |colour: Rgb| colour.distance(other_sky).min(colour.distance(other_dusk));
+        let stands_out = contrast(shell) > 0.55 && contrast(cloth).min(contrast(accent)) > 0.3;
+        let (sky, dusk) = if stands_out {
+            (other_sky, other_dusk)
+        } else {
+            (sky, dusk)
+        };
         // Two robots that draw the same scheme still tend to dress differently.
         let (accent, cloth) = if random.chance(0.4) {
             (cloth, accent)

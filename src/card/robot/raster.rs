@@ -3,6 +3,10 @@
 
 use tiny_skia::{FillRule, IntRect, Mask, Path, Pixmap, Rect, Transform};
 
+/// Pixels blended at a time. A fixed count lets the compiler use vector instructions.
+const RUN: usize = 16;
+type Run = [[u8; 4]; RUN];
+
 /// A shape's coverage of the pixels inside its bounds.
 pub(super) struct Stencil {
     area: IntRect,
@@ -122,8 +126,10 @@ impl Lattice {
                 *pixel = gather(from * u64::from(256 - weight) + to * u64::from(weight));
             }
         };
-        let [mut above, mut below, mut line] = [(); 3].map(|()| vec![[0; 4]; across.len()]);
-        let mut cover = vec![0; across.len()];
+        // The padding stays transparent, so the last run of a line spills nothing.
+        let padded = across.len().next_multiple_of(RUN);
+        let [mut above, mut below] = [(); 2].map(|()| vec![[0; 4]; padded]);
+        let mut cover = vec![0; padded];
         let mut stretched = None;
         for y in area.top()..area.bottom() {
             let (row, weight) = locate(y, top, self.rows);
@@ -136,17 +142,22 @@ impl Lattice {
                 stretch(row + 1, &mut below);
                 stretched = Some(row);
             }
-            let ends = above.as_flattened().iter().zip(below.as_flattened());
-            for (byte, (&from, &to)) in line.as_flattened_mut().iter_mut().zip(ends) {
-                *byte = ((u16::from(from) * (256 - weight) + u16::from(to) * weight) >> 8) as u8;
-            }
+
             limits.cover(&mut cover, area.x(), y);
-            blend(
-                pixels_from(pixmap, area.x(), y),
-                &line,
-                &cover,
-                limits.only_on_paint,
-            );
+            let ends = above.as_chunks().0.iter().zip(below.as_chunks().0);
+            let runs = pixels_from(pixmap, area.x(), y)
+                .chunks_mut(RUN)
+                .zip(cover.as_chunks().0);
+            for ((pixels, cover), (above, below)) in runs.zip(ends) {
+                if *cover != [0; RUN] {
+                    blend(
+                        pixels,
+                        &between(above, below, weight),
+                        cover,
+                        limits.only_on_paint,
+                    );
+                }
+            }
         }
         Some(())
     }
@@ -189,29 +200,36 @@ fn box_blur(source: &[f32], target: &mut [f32], stride: usize, radius: usize) {
     }
 }
 
-fn blend(pixels: &mut [[u8; 4]], colours: &[[u8; 4]], cover: &[u8], only_on_paint: bool) {
-    let out_of_256 = |byte: u8| u64::from(byte) + u64::from(byte >> 7);
-    for ((pixel, &colour), &cover) in pixels.iter_mut().zip(colours).zip(cover) {
-        if cover == 0 || colour[3] == 0 {
-            continue;
-        }
-        if only_on_paint {
-            if pixel[3] > 0 {
-                let source =
-                    gather(spread(colour) * ((out_of_256(cover) * out_of_256(pixel[3])) >> 8));
-                let alpha = pixel[3];
-                *pixel = over(source, *pixel).map(|channel| channel.min(alpha));
-            }
-        } else if cover & colour[3] == 255 {
-            *pixel = colour;
-        } else {
-            *pixel = over(gather(spread(colour) * out_of_256(cover)), *pixel);
+fn between(from: &Run, to: &Run, weight: u16) -> Run {
+    let mut run = [[0; 4]; RUN];
+    let ends = from.as_flattened().iter().zip(to.as_flattened());
+    for (byte, (&from, &to)) in run.as_flattened_mut().iter_mut().zip(ends) {
+        *byte = ((u16::from(from) * (256 - weight) + u16::from(to) * weight) >> 8) as u8;
+    }
+    run
+}
+
+/// Most runs lie wholly inside an opaque shape or outside a glow, and need no arithmetic.
+fn blend(pixels: &mut [[u8; 4]], colours: &Run, cover: &[u8; RUN], only_on_paint: bool) {
+    let packed = colours.map(u32::from_le_bytes);
+    let opaque = packed.iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
+    if opaque && *cover == [255; RUN] && !only_on_paint && pixels.len() == RUN {
+        pixels.copy_from_slice(colours);
+    } else if packed.iter().fold(0, |any, colour| any | colour) != 0 {
+        let always = if only_on_paint { 0 } else { 255 };
+        for ((pixel, &colour), &cover) in pixels.iter_mut().zip(&packed).zip(cover) {
+            let ground = u32::from_le_bytes(*pixel);
+            let source = fade(colour, u32::from(cover) + 1);
+            let landed = fade(source, ((ground >> 24) | always) + 1);
+            *pixel = (landed + fade(ground, 256 - (source >> 24))).to_le_bytes();
         }
     }
 }
 
-fn over(source: [u8; 4], ground: [u8; 4]) -> [u8; 4] {
-    gather((spread(source) << 8) + spread(ground) * (256 - u64::from(source[3])))
+/// Scales all four channels by `amount / 256`.
+fn fade(pixel: u32, amount: u32) -> u32 {
+    const PAIR: u32 = 0x00ff_00ff;
+    ((((pixel & PAIR) * amount) >> 8) & PAIR) | ((((pixel >> 8) & PAIR) * amount) & !PAIR)
 }
 
 const LANES: u64 = 0x00ff_00ff_00ff_00ff;

@@ -50,10 +50,14 @@ impl Material {
         let lattice = Lattice::over(bounds, 2.0 * radius as f32 * cell, cell);
         let field = lattice.blurred(path, radius)?;
         let columns = lattice.columns;
+        // A highlight narrower than a few cells would show the lattice as stair steps.
+        let sharpness = 4.2 * deviation;
+        // Dark colours turn grey if they are lit as strongly as pale ones.
         let tones = [
             self.colour.darker(1.0),
             self.colour,
-            self.colour.lighter(0.3),
+            self.colour
+                .lighter(0.06 + 0.14 * self.colour.brightness() + 0.1 * self.gloss),
             rim,
         ];
         let mut colours = vec![self.colour.bytes(1.0); field.len()];
@@ -73,26 +77,26 @@ impl Material {
                 let dome_y = (y - bounds.top()) / bounds.height() - 0.5;
                 let normal_x = (slope_x * steepen + dome_x * 0.42) * self.bulge;
                 let normal_y = (slope_y * steepen + dome_y * 0.42) * self.bulge;
-                colours[index] = self.shade(normal_x, normal_y, &tones).bytes(1.0);
+                colours[index] = self.shade(normal_x, normal_y, sharpness, &tones).bytes(1.0);
             }
         }
         Some((lattice, colours))
     }
 
-    fn shade(&self, x: f32, y: f32, &[shadow, base, lit, rim]: &[Rgb; 4]) -> Rgb {
+    fn shade(&self, x: f32, y: f32, sharpness: f32, &[shadow, base, lit, rim]: &[Rgb; 4]) -> Rgb {
         let edge = x * x + y * y;
         let facing = -0.4 * x - 0.6 * y + 0.7 * (1.0 - 0.55 * edge);
         let mut colour = shadow
-            .mix(base, smooth((facing + 0.42) / 1.2))
+            .mix(base, smooth((facing + 0.3) / 1.12))
             .mix(lit, smooth((facing - 0.66) / 0.4));
         if self.bulge > 0.0 {
-            let back_light = smooth((edge - 0.5) / 0.55) * smooth((x - 0.3 * y - 0.1) / 0.8);
+            let back_light = smooth((edge - 0.48) / 0.42) * smooth((x - 0.3 * y - 0.1) / 0.8);
             colour = colour.mix(rim, back_light * (0.4 + 0.45 * self.gloss));
         }
         // The highlight is drawn out along the edge, like the reflection of a softbox.
         let (along, across) = (0.8 * x - 0.6 * y, -0.6 * x - 0.8 * y - 0.6);
-        let highlight = smooth(1.25 - along * along * 7.0 - across * across * 42.0);
-        colour.mix(WHITE, highlight * self.gloss * 0.8)
+        let highlight = smooth(1.05 - along * along * 5.5 - across * across * sharpness);
+        colour.mix(WHITE, highlight * highlight * self.gloss * 0.85)
     }
 }
 

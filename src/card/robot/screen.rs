@@ -1,6 +1,6 @@
 //! Dark glass, and the expressions that light up on it.
 
-use super::palette::{BLUSH, INK, Palette, WHITE};
+use super::palette::{BLUSH, INK, Palette, Rgb, WHITE};
 use super::pen::Pen;
 use super::relief::{hollow, vinyl};
 use super::shape::{Shape, disc, heart, oval, path, slab, star, tube};
@@ -9,13 +9,12 @@ use crate::draw::random::Random;
 /// From the middle of the face to the middle of an eye.
 const EYE_X: f32 = 76.0;
 
+const GLASS: Rgb = Rgb::hex(0x0e1038);
+
 /// A pane set in a bezel, lit faintly from within.
 pub(super) fn glass(pen: &mut Pen, outline: &Shape, palette: &Palette) {
     pen.raised(&outline.stroked(22.0), vinyl(palette.accent, 15.0), 5.0);
-    pen.solid(
-        outline,
-        hollow(INK.mix(palette.dusk, 0.16).mix(palette.glow, 0.05), 44.0),
-    );
+    pen.solid(outline, hollow(GLASS.mix(palette.glow, 0.04), 44.0));
     pen.inside(outline, |pen| {
         pen.wash(
             &path("M-210 -120 L210 -120 L210 -72 Q-60 -74 -210 10 Z"),
@@ -66,7 +65,7 @@ impl Expression {
             Self::Starstruck => pair(star(0.0, 2.0, 5, 52.0, 26.0)),
             Self::Smitten => pair(heart(0.0, 0.0, 40.0)),
             Self::Determined => pair(path(
-                "M-34 -10 L34 -34 Q42 -36 42 -26 C46 46 -42 50 -40 -2 Q-40 -8 -34 -10 Z",
+                "M-33 -20 L33 -32 Q40 -33 40 -24 C44 52 -42 52 -39 -12 Q-39 -19 -33 -20 Z",
             )),
             Self::Wry => {
                 let lidded =
@@ -76,7 +75,7 @@ impl Expression {
                     oval(0.0, 10.0, 29.0, 31.0).and(&tube("M-28 -38 Q0 -54 30 -40", 10.0)),
                 )
             }
-            Self::Pixel => pair(pixels(&[" ### ", "##  #", "##  #", "#####", " ### "])),
+            Self::Pixel => pair(pixels(&[" ## ", "####", "####", "####", " ## "])),
             Self::Giggle => pair(squeezed),
             Self::Serene => pair(tube("M-35 -8 C-24 30 24 30 35 -8", 17.0)),
         };
