@@ -1,0 +1,124 @@
+//! A YAML or JSON file: its value, where each part of it stands, and edits that keep the rest.
+
+mod edit;
+pub(crate) mod emit;
+mod locate;
+mod parse;
+mod scalar;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub(crate) use self::locate::{Finding, Place};
+use crate::limits::{self, Expansion};
+use crate::system::encoding::{self, Encoding};
+use crate::{Diagnostic, Result};
+
+/// A range of bytes in the decoded text.
+type Span = Range<usize>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    text: String,
+    encoding: Encoding,
+    root: Arc<Node>,
+    value: Value,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+struct Node {
+    span: Span,
+    kind: Kind,
+}
+
+#[derive(Debug)]
+enum Kind {
+    Scalar { value: Value, style: Style },
+    Alias(Arc<Node>),
+    List { flow: bool, items: Vec<Arc<Node>> },
+    Map { flow: bool, entries: Vec<Entry> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    Plain,
+    Quoted,
+    Block,
+}
+
+#[derive(Debug)]
+struct Entry {
+    key: String,
+    key_span: Span,
+    value: Arc<Node>,
+}
+
+impl Node {
+    fn to_value(&self) -> Value {
+        match &self.kind {
+            Kind::Scalar { value, .. } => value.clone(),
+            Kind::Alias(target) => target.to_value(),
+            Kind::List { items, .. } => items.iter().map(|item| item.to_value()).collect(),
+            Kind::Map { entries, .. } => {
+                entries.iter().map(|entry| (entry.key.clone(), entry.value.to_value())).collect()
+            }
+        }
+    }
+}
+
+impl Document {
+    /// Parses a file within the limits of a persona.
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        limits::PERSONA.check(bytes.len())?;
+        Self::parse_within(bytes, limits::PERSONA_EXPANSION)
+    }
+
+    pub(crate) fn parse_within(bytes: &[u8], expansion: Expansion) -> Result<Self> {
+        let (text, encoding) = encoding::decode(bytes)?;
+        let (root, warnings) = parse::tree(&text, expansion)?;
+        Ok(Self { value: root.to_value(), text, encoding, root, warnings })
+    }
+
+    pub(crate) fn value(&self) -> &Value {
+        &self.value
+    }
+
+    pub(crate) fn into_value(self) -> Value {
+        self.value
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The file as it is stored.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+}
+
+/// Sets the value at a path of keys, creating the objects on the way.
+pub(crate) fn set(root: &mut Value, path: &[&str], value: Value) {
+    let mut at = root;
+    for &key in path {
+        if !at.is_object() {
+            *at = Value::Object(serde_json::Map::new());
+        }
+        at = &mut at[key];
+    }
+    *at = value;
+}
+
+/// Removes the value at a path of keys, keeping the order of its neighbours.
+pub(crate) fn remove(root: &mut Value, path: &[&str]) -> Option<Value> {
+    let (last, parents) = path.split_last()?;
+    let parent = parents.iter().try_fold(root, |at, key| at.get_mut(key))?;
+    parent.as_object_mut()?.shift_remove(*last)
+}

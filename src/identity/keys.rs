@@ -1,0 +1,124 @@
+//! Private keys and signatures.
+
+use std::fmt;
+use std::path::Path;
+
+use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
+use ed25519_dalek::pkcs8::{DecodePrivateKey, EncodePrivateKey, KeypairBytes};
+use ed25519_dalek::{Signer, SigningKey};
+use zeroize::Zeroizing;
+
+use super::{Did, from_base64, to_base64};
+use crate::system::files::{self, Keep};
+use crate::system::{self, encoding};
+use crate::{Error, Result, limits};
+
+/// An ed25519 private key. It is wiped from memory when dropped, and never printed.
+#[derive(Clone)]
+pub struct SecretKey(SigningKey);
+
+impl SecretKey {
+    /// A new key from the system's random source.
+    ///
+    /// # Errors
+    /// When the system has no random numbers to give.
+    pub fn generate() -> Result<Self> {
+        Ok(Self::from_seed(&Zeroizing::new(system::random_bytes()?)))
+    }
+
+    /// The key for a 32-byte seed.
+    pub fn from_seed(seed: &[u8; 32]) -> Self {
+        Self(SigningKey::from_bytes(seed))
+    }
+
+    /// Reads a PKCS#8 PEM file.
+    ///
+    /// # Errors
+    /// When the file is unreadable, or holds anything but an unencrypted ed25519 private key.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = Zeroizing::new(files::read(path, limits::KEY)?);
+        let text = encoding::text(&bytes).map(Zeroizing::new);
+        text.and_then(|text| Self::from_pem(&text)).map_err(|error| error.about(path.display()))
+    }
+
+    /// Writes a PKCS#8 v1 PEM file that only its owner can read.
+    ///
+    /// # Errors
+    /// When the path exists, since a key never replaces anything, or cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        // Leaving the public key out gives v1; Node cannot read v2.
+        let pem = KeypairBytes { secret_key: self.0.to_bytes(), public_key: None }
+            .to_pkcs8_pem(LineEnding::LF)
+            .map_err(|cause| Error::io(format!("cannot encode the key: {cause}")))?;
+        files::write(path.as_ref(), pem.as_bytes(), Keep::Secret)
+    }
+
+    /// The identity that this key signs as.
+    pub fn did(&self) -> Did {
+        Did::new(self.0.verifying_key())
+    }
+
+    fn from_pem(text: &str) -> Result<Self> {
+        // Between the armour's dashes: nothing, the label, the body.
+        let body = text.trim().split("-----").nth(2).unwrap_or(text);
+        let der = Zeroizing::new(from_base64(body).unwrap_or_default());
+        SigningKey::from_pkcs8_der(&der).map(Self).map_err(|_| {
+            let found = if Did::from_public_key(text).is_ok() {
+                "a public key"
+            } else {
+                algorithm_name(text, &der).unwrap_or("unreadable")
+            };
+            Error::usage(format!("not an ed25519 private key: it is {found}"))
+                .with_hint("expected unencrypted PKCS#8 PEM, the .key file of `openagent keygen`")
+        })
+    }
+
+    /// The signature over `message`, in base64.
+    pub(crate) fn sign(&self, message: impl AsRef<[u8]>) -> String {
+        to_base64(self.0.sign(message.as_ref()).to_bytes())
+    }
+}
+
+impl fmt::Debug for SecretKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SecretKey({})", self.did())
+    }
+}
+
+/// What a key that we cannot use is, going by its armour or its algorithm's identifier.
+pub(super) fn algorithm_name(text: &str, der: &[u8]) -> Option<&'static str> {
+    let kinds: [(&[u8], &str, &str); 6] = [
+        (&[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 5], "ENCRYPTED", "an encrypted key"),
+        (&[0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 1, 1], "BEGIN RSA", "an RSA key"),
+        (&[0x2a, 0x86, 0x48, 0xce, 0x3d, 2, 1], "BEGIN EC", "an ECDSA key"),
+        (&[6, 3, 0x2b, 0x65, 0x6e], "BEGIN X25519", "an X25519 key"),
+        (&[6, 3, 0x2b, 0x65, 0x71], "BEGIN ED448", "an Ed448 key"),
+        (b"openssh-key-v1", "ssh-", "an SSH key"),
+    ];
+    let found = kinds.into_iter().find(|(identifier, armour, _)| {
+        text.contains(armour) || der.windows(identifier.len()).take(24).any(|at| at == *identifier)
+    });
+    found.map(|(_, _, name)| name)
+}
+
+pub(crate) struct Signature(pub(super) ed25519_dalek::Signature);
+
+impl Signature {
+    pub(crate) fn from_base64(text: impl AsRef<[u8]>) -> Option<Self> {
+        Self::from_raw(&from_base64(text)?)
+    }
+
+    /// A `.sig` file: base64, or the raw 64 bytes that `openssl` writes.
+    pub(crate) fn from_file(bytes: &[u8]) -> Option<Self> {
+        Self::from_raw(bytes).or_else(|| Self::from_base64(encoding::text(bytes).ok()?))
+    }
+
+    fn from_raw(bytes: &[u8]) -> Option<Self> {
+        ed25519_dalek::Signature::from_slice(bytes).ok().map(Self)
+    }
+
+    pub(crate) fn to_base64(&self) -> String {
+        to_base64(self.0.to_bytes())
+    }
+}

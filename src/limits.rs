@@ -1,0 +1,66 @@
+//! Every limit on input, in one place.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::Error;
+
+const MIB: usize = 1 << 20;
+
+/// The most bytes that one kind of input may have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub(crate) bytes: usize,
+    what: &'static str,
+}
+
+impl Size {
+    pub(crate) fn exceeded(self) -> Error {
+        let amount = if self.bytes >= MIB {
+            format!("{} MiB", self.bytes / MIB)
+        } else {
+            format!("{} KiB", self.bytes / 1024)
+        };
+        Error::syntax(format!("too large: the limit for {} is {amount}", self.what))
+    }
+
+    pub(crate) fn check(self, bytes: usize) -> Result<(), Error> {
+        if bytes > self.bytes { Err(self.exceeded()) } else { Ok(()) }
+    }
+}
+
+pub(crate) const PERSONA: Size = Size { bytes: MIB, what: "a persona" };
+pub(crate) const PICTURE: Size = Size { bytes: 32 * MIB, what: "a picture" };
+pub(crate) const AUDIO: Size = Size { bytes: 32 * MIB, what: "an audio clip" };
+pub(crate) const INDEX: Size = Size { bytes: 32 * MIB, what: "a registry index" };
+pub(crate) const CACHED_INDEX: Size = Size { bytes: INDEX.bytes + 1024, what: "a cached index" };
+pub(crate) const IMPORT: Size = Size { bytes: 32 * MIB, what: "an imported file" };
+pub(crate) const STATEMENTS: Size = Size { bytes: 32 * MIB, what: "a file of statements" };
+pub(crate) const MANIFEST: Size = Size { bytes: 32 * MIB, what: "a conformance manifest" };
+pub(crate) const CARD: Size = Size { bytes: 512 * MIB, what: "a card" };
+pub(crate) const FONT: Size = Size { bytes: 128 * MIB, what: "a font" };
+pub(crate) const CONFIG: Size = Size { bytes: MIB, what: "a configuration or org document" };
+pub(crate) const KEY: Size = Size { bytes: 16 * 1024, what: "a key or signature" };
+
+/// What a YAML document may grow to once its aliases are expanded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expansion {
+    pub(crate) nodes: usize,
+    pub(crate) text_bytes: usize,
+}
+
+pub(crate) const PERSONA_EXPANSION: Expansion = Expansion { nodes: 100_000, text_bytes: 8 * MIB };
+pub(crate) const IMPORT_EXPANSION: Expansion = Expansion { nodes: 2_000_000, text_bytes: 64 * MIB };
+pub(crate) const DEPTH: usize = 64;
+
+pub(crate) const PICTURE_PIXELS: u64 = 64_000_000;
+pub(crate) const STILL_WIDTH: RangeInclusive<u32> = 160..=3600;
+pub(crate) const ANIMATION_WIDTH: RangeInclusive<u32> = 160..=1800;
+pub(crate) const FRAMES: RangeInclusive<u32> = 2..=240;
+pub(crate) const FPS: RangeInclusive<u32> = 1..=60;
+pub(crate) const AUDIO_SECONDS: u32 = 60;
+
+pub(crate) const FETCH_DEADLINE: Duration = Duration::from_secs(10);
+pub(crate) const SPEECH_DEADLINE: Duration = Duration::from_secs(120);
+pub(crate) const REDIRECTS: usize = 5;
+pub(crate) const CACHE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);

@@ -1,0 +1,124 @@
+//! A valid persona, and what can be read from it.
+
+pub(crate) mod check;
+pub(crate) mod completeness;
+pub(crate) mod face;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use self::face::Base;
+use crate::document::Document;
+use crate::system::files;
+use crate::{Diagnostic, Error, ErrorKind, Result, limits};
+
+/// The key under `ext` that holds this tool's own fields.
+pub(crate) const EXTENSION: &str = "openagent-rs";
+
+/// A persona that is valid under OpenAgent 0.2. It says nothing yet about who signed it.
+#[derive(Clone, Debug)]
+pub struct Persona {
+    document: Document,
+    warnings: Vec<Diagnostic>,
+    base: Base,
+}
+
+impl Persona {
+    /// Parses and validates YAML or JSON. Such a persona has no folder, so no file is read for it.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Syntax`] or [`ErrorKind::Invalid`], with every fault in [`Error::diagnostics`].
+    pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self> {
+        Self::from_document(Document::parse(bytes.as_ref())?)
+    }
+
+    /// Reads a file, whose face is then looked for beside it.
+    ///
+    /// # Errors
+    /// Those of [`Self::parse`], and [`ErrorKind::Io`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Ok(Self::parse(files::read(path, limits::PERSONA)?)?.based_at(Base::beside(path)))
+    }
+
+    pub(crate) fn from_document(document: Document) -> Result<Self> {
+        let errors = check::errors(&document);
+        if !errors.is_empty() {
+            return Err(Error::from_diagnostics(ErrorKind::Invalid, errors));
+        }
+        Ok(Self { warnings: check::warnings(&document), document, base: Base::Nowhere })
+    }
+
+    pub(crate) fn based_at(self, base: Base) -> Self {
+        Self { base, ..self }
+    }
+
+    /// This persona's file, edited to hold `value`.
+    pub(crate) fn rewritten(&self, value: &Value) -> Result<Self> {
+        Ok(Self::from_document(self.document.rewritten(value)?)?.based_at(self.base.clone()))
+    }
+
+    /// The handle.
+    pub fn id(&self) -> &str {
+        self.text("/id").unwrap_or_default()
+    }
+
+    /// The name shown to people, or the id if the name is blank.
+    pub fn name(&self) -> &str {
+        self.text("/name").unwrap_or(self.id())
+    }
+
+    /// The string at a JSON pointer such as `/voice/audio/style`, unless it is absent or blank.
+    pub fn text(&self, pointer: &str) -> Option<&str> {
+        text_at(self.value(), pointer)
+    }
+
+    /// What is allowed, and probably a mistake.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The file, byte for byte, with its comments and its encoding.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.document.to_bytes()
+    }
+
+    /// The share of the standard's 16 scored fields that are filled in, in percent.
+    pub fn completeness(&self) -> u8 {
+        completeness::percent(self.value())
+    }
+
+    /// The strings of the list at a JSON pointer that are not blank.
+    pub(crate) fn list(&self, pointer: &str) -> Vec<&str> {
+        let items = self.value().pointer(pointer).and_then(Value::as_array);
+        items.into_iter().flatten().filter_map(|item| text_at(item, "")).collect()
+    }
+
+    /// A field of this tool's own, by a pointer from `ext.openagent-rs`.
+    pub(crate) fn extension(&self, pointer: &str) -> Option<&Value> {
+        self.value()["ext"][EXTENSION].pointer(pointer)
+    }
+
+    /// The name of the spoken voice, unless it is the placeholder `unset`.
+    pub(crate) fn voice_base(&self) -> Option<&str> {
+        completeness::voice_base(self.value())
+    }
+
+    pub(crate) fn value(&self) -> &Value {
+        self.document.value()
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(crate) fn base(&self) -> &Base {
+        &self.base
+    }
+}
+
+/// The string at a JSON pointer, unless it is absent or blank.
+pub(crate) fn text_at<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
+    value.pointer(pointer)?.as_str().filter(|text| !text.trim().is_empty())
+}

@@ -1,0 +1,80 @@
+//! Text files as editors save them, and the way back to the same bytes.
+
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Form {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16Le,
+    Utf16Be,
+}
+
+/// How a text was stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Encoding {
+    form: Form,
+    /// Every line ended in a bare carriage return.
+    carriage_returns: bool,
+}
+
+impl Encoding {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        let text = if self.carriage_returns { text.replace('\n', "\r") } else { text.to_owned() };
+        let marked = || format!("\u{feff}{text}");
+        match self.form {
+            Form::Utf8 => text.into_bytes(),
+            Form::Utf8WithBom => marked().into_bytes(),
+            Form::Utf16Le => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Form::Utf16Be => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// Decodes UTF-8, with or without a byte order mark, or UTF-16 with one.
+pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Encoding)> {
+    let (text, form) = match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(refusal("it is UTF-32")),
+        [0xff, 0xfe, rest @ ..] => (utf16(rest, u16::from_le_bytes)?, Form::Utf16Le),
+        [0xfe, 0xff, rest @ ..] => (utf16(rest, u16::from_be_bytes)?, Form::Utf16Be),
+        [0xef, 0xbb, 0xbf, rest @ ..] => (utf8(rest)?, Form::Utf8WithBom),
+        [0, 1..=255, ..] | [1..=255, 0, ..] => {
+            return Err(refusal("it looks like UTF-16 with no BOM"));
+        }
+        _ => (utf8(bytes)?, Form::Utf8),
+    };
+    let carriage_returns = !text.contains('\n') && text.contains('\r');
+    let text = if carriage_returns { text.replace('\r', "\n") } else { text };
+    Ok((text, Encoding { form, carriage_returns }))
+}
+
+/// The text alone, for files that are never written back.
+pub(crate) fn text(bytes: &[u8]) -> Result<String> {
+    Ok(decode(bytes)?.0)
+}
+
+/// A JSON file in any supported encoding.
+pub(crate) fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    serde_json::from_str(&text(bytes)?).map_err(|cause| {
+        let fault = if cause.is_data() { "unexpected content" } else { "not valid JSON" };
+        Error::syntax(format!("{fault}: {}", crate::text::shorten(&cause.to_string(), 200)))
+    })
+}
+
+fn utf8(bytes: &[u8]) -> Result<String> {
+    std::str::from_utf8(bytes).map(str::to_owned).map_err(|fault| {
+        let line = bytes[..fault.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        refusal(&format!("line {line} is not UTF-8"))
+    })
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
+    text.ok().filter(|_| odd_byte.is_empty()).ok_or_else(|| refusal("it is broken UTF-16"))
+}
+
+fn refusal(cause: &str) -> Error {
+    Error::syntax(format!("unsupported text encoding: {cause}")).with_hint("save the file as UTF-8")
+}

@@ -1,0 +1,180 @@
+//! Bounded reads and atomic writes.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::interrupt;
+use crate::limits::{self, Size};
+use crate::{Error, Result};
+
+/// Reads a regular file. Pipes and devices are refused before they can block.
+pub(crate) fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    let failed = |cause: io::Error| Error::file("read", path, &cause);
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        let kind = if metadata.is_dir() { "a folder" } else { "a pipe or device" };
+        return Err(Error::io(format!("{} is {kind}, not a regular file", path.display())));
+    }
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    limit.check(size).map_err(|error| error.about(path.display()))?;
+    read_stream(File::open(path).map_err(failed)?, size, limit, failed)
+}
+
+/// Reads a stream to its end, stopping as soon as it passes the limit.
+pub(crate) fn read_stream(
+    stream: impl Read,
+    expected_size: usize,
+    limit: Size,
+    failed: impl FnOnce(io::Error) -> Error,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size.min(limit.bytes));
+    stream.take(limit.bytes as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    limit.check(bytes.len())?;
+    Ok(bytes)
+}
+
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::file("create the folder", path, &cause))
+}
+
+/// Creates a folder that only its owner can enter.
+pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(|e| Error::file("create the folder", path, &e))
+}
+
+/// Waits for a lock between processes, held until the returned file is dropped.
+pub(crate) fn lock(path: &Path) -> Result<File> {
+    let file = File::options().create(true).append(true).read(true).open(path);
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|e| Error::file("lock", path, &e))
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether two paths lead to one existing file.
+pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// `relative` under `root`, refused if it leads anywhere else, by `..` or by a link.
+pub(crate) fn confined(root: &Path, relative: &str) -> Result<PathBuf> {
+    let resolve = |path: &Path| path.canonicalize().map_err(|e| Error::file("read", path, &e));
+    let outside = || Error::rejected(format!("'{relative}' leads out of {}", root.display()));
+    if Path::new(relative).has_root() {
+        return Err(outside());
+    }
+    let path = resolve(&root.join(relative))?;
+    if path.starts_with(resolve(root)?) { Ok(path) } else { Err(outside()) }
+}
+
+/// Refuses an output that would land on a private key or on one of `inputs`.
+pub(crate) fn check_output(path: &Path, inputs: &[&Path]) -> Result<()> {
+    let refuse = |what: &str| {
+        let message = format!("the output {} {what}", path.display());
+        Err(Error::usage(message).with_hint("choose another name"))
+    };
+    let holds_key = |bytes: Vec<u8>| {
+        super::encoding::text(&bytes).is_ok_and(|text| {
+            text.lines().any(|line| line.starts_with("-----BEGIN") && line.contains("PRIVATE KEY"))
+        })
+    };
+    if path.is_dir() {
+        refuse("is a folder")
+    } else if !folder_of(path).is_dir() {
+        refuse("is in a folder that does not exist")
+    } else if inputs.iter().any(|input| same_file(path, input)) {
+        refuse("is also an input")
+    } else if read(path, limits::KEY).is_ok_and(holds_key) {
+        refuse("holds a private key")
+    } else {
+        Ok(())
+    }
+}
+
+/// How a file is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// It can be made again, so it is not worth waiting for the disk.
+    Derived,
+    /// It is on disk before it replaces the old one.
+    Durable,
+    /// Durable, readable by its owner alone, and never in place of another file.
+    Secret,
+}
+
+/// Writes a whole file or nothing. An existing file keeps its mode, and a link stays a link.
+pub(crate) fn write(path: &Path, bytes: &[u8], keep: Keep) -> Result<()> {
+    let failed = |cause: io::Error| Error::file("write", path, &cause);
+    let existing = fs::metadata(path).ok().filter(|_| keep != Keep::Secret);
+    let target = match &existing {
+        // Renaming onto a device or pipe would replace it.
+        Some(old) if !old.is_file() => return fs::write(path, bytes).map_err(failed),
+        Some(_) => {
+            check_output(path, &[])?;
+            path.canonicalize().map_err(failed)?
+        }
+        None => path.to_owned(),
+    };
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    if keep != Keep::Secret {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let (mut draft, _cleanup) = interrupt::guard(|| {
+        let draft = builder.prefix(".openagent-").tempfile_in(folder_of(&target))?;
+        let draft_path = draft.path().to_owned();
+        Ok((draft, move || drop(fs::remove_file(&draft_path))))
+    })
+    .map_err(failed)?;
+    if let Some(old) = existing {
+        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
+    draft.as_file_mut().write_all(bytes).map_err(failed)?;
+    if keep != Keep::Derived {
+        draft.as_file().sync_all().map_err(failed)?;
+    }
+    if keep == Keep::Secret {
+        draft.persist_noclobber(&target).map_err(|refusal| failed(refusal.error))?;
+        // Not every platform can sync a folder; the key's own bytes are already on disk.
+        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+    } else {
+        draft.persist(&target).map_err(|refusal| failed(refusal.error))?;
+    }
+    Ok(())
+}
+
+/// Whether the file holds exactly these bytes.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|current| current == bytes)
+}
+
+/// Writes a derived file unless it is already right, and says whether it wrote.
+pub(crate) fn refresh(path: &Path, bytes: &[u8]) -> Result<bool> {
+    if holds(path, bytes) { Ok(false) } else { write(path, bytes, Keep::Derived).map(|()| true) }
+}
+
+/// Replaces a file that was read as `old`, unless something else has changed it since.
+pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
+    if holds(path, old) {
+        write(path, new, Keep::Durable)
+    } else if holds(path, new) {
+        Ok(())
+    } else {
+        Err(Error::io(format!("{} changed on disk since it was read", path.display()))
+            .with_hint("it was left as it is; run this again"))
+    }
+}
+
+/// Appends to a file's name: `a.json` and `.sig` give `a.json.sig`.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

@@ -1,0 +1,108 @@
+//! Other programs, run without a shell, and never left behind.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::interrupt;
+use crate::limits;
+
+/// How a program ended.
+pub(crate) struct Finished {
+    pub(crate) success: bool,
+    /// The exit status in words.
+    pub(crate) status: String,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: String,
+}
+
+impl Finished {
+    /// The status, and the last thing that the program complained of.
+    pub(crate) fn complaint(&self) -> String {
+        let last = self.stderr.lines().rfind(|line| !line.trim().is_empty());
+        last.map_or(self.status.clone(), |line| {
+            format!("{}: {}", self.status, crate::text::shorten(line.trim(), 300))
+        })
+    }
+}
+
+/// Runs a program while `feed` writes its input. It is killed when `patience` runs out.
+pub(crate) fn run(
+    command: &mut Command,
+    patience: Duration,
+    feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+) -> io::Result<Finished> {
+    let stop = |child: &Mutex<Child>| {
+        let mut child = child.lock().unwrap_or_else(PoisonError::into_inner);
+        let _ = child.kill().and_then(|()| child.wait());
+    };
+    let ((child, pipes), _cleanup) = interrupt::guard(|| {
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn()?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let child = Arc::new(Mutex::new(child));
+        let handle = Arc::clone(&child);
+        Ok(((child, pipes), move || stop(&handle)))
+    })?;
+    let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+        return Err(io::Error::other("the program's pipes could not be opened"));
+    };
+    // Detached, so that a grandchild that holds a pipe open cannot outlast the deadline.
+    let stdout = std::thread::spawn(move || drain(stdout));
+    let stderr = std::thread::spawn(move || drain(stderr));
+    let started = Instant::now();
+    let (status, fed) = std::thread::scope(|scope| {
+        let feeder = scope.spawn(move || feed(&mut stdin));
+        let status = loop {
+            let ended = child.lock().unwrap_or_else(PoisonError::into_inner).try_wait();
+            if let Some(status) = ended.transpose() {
+                break status;
+            }
+            if started.elapsed() > patience {
+                stop(&child);
+                break Err(io::Error::other(format!("stopped after {} s", patience.as_secs())));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        };
+        (status, feeder.join().is_ok_and(|fed| fed.is_ok()))
+    });
+    let status = status?;
+    Ok(Finished {
+        success: status.success() && fed,
+        status: if fed { status.to_string() } else { format!("it stopped reading ({status})") },
+        stdout: stdout.join().unwrap_or_default(),
+        stderr: String::from_utf8_lossy(&stderr.join().unwrap_or_default()).into_owned(),
+    })
+}
+
+/// Keeps one byte more than any caller accepts, and discards the rest.
+fn drain(mut pipe: impl Read) -> Vec<u8> {
+    let mut kept = Vec::new();
+    let _ = (&mut pipe).take(limits::AUDIO.bytes as u64 + 1).read_to_end(&mut kept);
+    let _ = io::copy(&mut pipe, &mut io::sink());
+    kept
+}
+
+/// A temporary folder for another program's files, removed on drop and on an interrupt.
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    _cleanup: interrupt::Guard,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> crate::Result<Self> {
+        let (folder, cleanup) = interrupt::guard(|| {
+            let folder = tempfile::Builder::new().prefix("openagent-").tempdir()?;
+            let path = folder.path().to_owned();
+            Ok((folder, move || drop(std::fs::remove_dir_all(&path))))
+        })
+        .map_err(|cause| crate::Error::file("write in", &std::env::temp_dir(), &cause))?;
+        Ok(Self { folder, _cleanup: cleanup })
+    }
+
+    pub(crate) fn file(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
