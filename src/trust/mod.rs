@@ -1,0 +1,12 @@
+//! Everything that is believed only after a signature has been checked.
+
+pub(crate) mod delegation;
+mod envelope;
+pub(crate) mod handshake;
+pub(crate) mod mint;
+pub(crate) mod org;
+pub(crate) mod provenance;
+pub(crate) mod receipt;
+pub(crate) mod registry;
+pub(crate) mod signer;
+pub(crate) mod tier;

@@ -1,0 +1,214 @@
+//! Organisations: a domain publishes keys, and one of them vouches for an agent.
+
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::provenance::Verified;
+use crate::identity::{canonical, uri_component};
+use crate::persona::text_at;
+use crate::system::net::{self, Network};
+use crate::system::{clock, encoding};
+use crate::text::shorten;
+use crate::{Did, Error, ErrorKind, Persona, Result, SecretKey, limits};
+
+pub(crate) const DEFAULT_KEY_ID: &str = "org-1";
+
+/// A `did:web`, and the address of its document.
+#[derive(Clone, Debug)]
+pub(crate) struct WebDid {
+    text: String,
+    site: Url,
+}
+
+impl WebDid {
+    pub(crate) fn from_url(text: &str) -> Result<Self> {
+        let url = net::web_url(text)
+            .filter(|url| url.scheme() == "https" || url.host_str() == Some("localhost"));
+        let refusal = || {
+            Error::usage(format!("'{}' is not the https URL of a domain", shorten(text, 80)))
+                .with_hint("write it as https://your-org.example")
+        };
+        let url = url.ok_or_else(refusal)?;
+        let mut host = url.domain().ok_or_else(refusal)?.to_owned();
+        host.extend(url.port().map(|port| format!(":{port}")));
+        let segments: Vec<&str> =
+            url.path().split('/').filter(|segment| !segment.is_empty()).collect();
+        let parts: Vec<String> =
+            [host.as_str()].iter().chain(&segments).map(|part| uri_component(part)).collect();
+        let site =
+            Url::parse(&format!("https://{host}/{}", segments.join("/"))).map_err(|_| refusal())?;
+        Ok(Self { text: format!("did:web:{}", parts.join(":")), site })
+    }
+
+    /// Accepts only a did that its own URL maps back to, so the domain shown is the domain asked.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let parts = text.strip_prefix("did:web:").unwrap_or_default().split(':');
+        let parts: Vec<_> =
+            parts.map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
+        let did = Self::from_url(&format!("https://{}", parts.join("/"))).ok();
+        let did = did.filter(|did| did.text.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            Error::usage(format!("'{}' is not the did:web of a domain", shorten(text, 80)))
+                .with_hint("write it as did:web:your-org.example")
+        })?;
+        Ok(Self { text: text.to_owned(), ..did })
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn document_url(&self) -> Url {
+        let mut url = self.site.clone();
+        let folder = if url.path() == "/" { "/.well-known" } else { self.site.path() };
+        url.set_path(&format!("{folder}/openagent.json"));
+        url
+    }
+
+    /// The host with its port and path: one user's page on a shared host is not the host.
+    pub(crate) fn domain(&self) -> String {
+        self.site.as_str().trim_start_matches("https://").trim_end_matches('/').to_owned()
+    }
+
+    pub(crate) fn fetch_document(&self, network: &Network) -> Result<OrgDocument> {
+        let url = self.document_url();
+        encoding::json(&network.get(&url, limits::CONFIG)?)
+            .map_err(|error| error.about(net::shown(&url)))
+    }
+}
+
+/// What an organisation publishes as `openagent.json`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct OrgDocument {
+    openagent_org: Option<String>,
+    pub(crate) did: String,
+    pub(crate) name: Option<String>,
+    pub(crate) url: Option<String>,
+    keys: Vec<Value>,
+}
+
+impl OrgDocument {
+    pub(crate) fn new(did: &WebDid, name: &str, url: &str, key: &Did, key_id: &str) -> Self {
+        Self {
+            openagent_org: Some("0.1".to_owned()),
+            did: did.text.clone(),
+            name: Some(name.to_owned()),
+            url: Some(url.to_owned()),
+            keys: vec![json!({ "id": key_id, "type": "Ed25519", "key": key.pem() })],
+        }
+    }
+}
+
+/// The `org.verification` block of a persona.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Attestation {
+    did: String,
+    agent: String,
+    signature: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    issued_at: Option<String>,
+}
+
+impl Attestation {
+    pub(crate) fn sign(
+        org: &WebDid,
+        agent: &Did,
+        key: &SecretKey,
+        key_id: Option<String>,
+        issued_at: Option<String>,
+    ) -> Result<Self> {
+        issued_at.as_deref().map(clock::parse).transpose()?;
+        let mut block = Self {
+            did: org.text.clone(),
+            agent: agent.to_string(),
+            signature: String::new(),
+            key_id,
+            issued_at,
+        };
+        block.signature = key.sign(block.signed_text());
+        Ok(block)
+    }
+
+    pub(crate) fn of(persona: &Persona) -> Option<Self> {
+        Self::deserialize(persona.value().pointer("/org/verification")?).ok()
+    }
+
+    pub(crate) fn org(&self) -> Result<WebDid> {
+        WebDid::parse(&self.did)
+    }
+
+    fn signed_text(&self) -> String {
+        let mut body = json!({ "did": self.did, "agent": self.agent });
+        if let Some(time) = &self.issued_at {
+            body["issued_at"] = time.as_str().into();
+        }
+        canonical(&body)
+    }
+
+    /// Checks it against the document that `publish` finds, which is asked for only if all else holds.
+    pub(crate) fn verify(
+        &self,
+        proof: &Verified,
+        publish: impl FnOnce(&WebDid) -> Result<OrgDocument>,
+    ) -> Result<Affiliation> {
+        if self.agent != proof.did().as_str() {
+            return Err(Error::rejected("the attestation is for another agent's key")
+                .with_hint("have the organisation run `openagent org attest` on this persona"));
+        }
+        let as_verdict = |error: Error| error.with_kind(ErrorKind::Rejected);
+        self.issued_at.as_deref().map(clock::parse).transpose().map_err(as_verdict)?;
+        let org = self.org().map_err(as_verdict)?;
+        let document = publish(&org)?;
+        if document.did != self.did {
+            return Err(Error::rejected(format!(
+                "the document at {} is for another did",
+                org.document_url()
+            )));
+        }
+        let id_of = |entry: &Value| text_at(entry, "/id").unwrap_or(DEFAULT_KEY_ID).to_owned();
+        let has_signed = |entry: &&Value| {
+            let key = text_at(entry, "/key").and_then(|key| Did::from_public_key(key).ok());
+            key.is_some_and(|key| key.signed_base64(self.signed_text(), &self.signature))
+        };
+        let mut eligible = document
+            .keys
+            .iter()
+            .filter(|entry| self.key_id.as_ref().is_none_or(|id| *id == id_of(entry)));
+        match eligible.find(has_signed).map(id_of) {
+            Some(key_id) => Ok(Affiliation { org, document, key_id }),
+            None => Err(Error::rejected(match &self.key_id {
+                Some(id) => format!(
+                    "{} publishes no key '{}' that signed the attestation",
+                    org.domain(),
+                    shorten(id, 40)
+                ),
+                None => format!("no key that {} publishes signed the attestation", org.domain()),
+            })),
+        }
+    }
+}
+
+/// Proof that a domain vouches for an agent. Only [`Attestation::verify`] makes one.
+#[derive(Clone, Debug)]
+pub(crate) struct Affiliation {
+    org: WebDid,
+    document: OrgDocument,
+    key_id: String,
+}
+
+impl Affiliation {
+    pub(crate) fn domain(&self) -> String {
+        self.org.domain()
+    }
+
+    pub(crate) fn document(&self) -> &OrgDocument {
+        &self.document
+    }
+
+    pub(crate) fn key_id(&self) -> &str {
+        &self.key_id
+    }
+}

@@ -1,0 +1,100 @@
+//! Whether a persona's signature holds.
+
+use serde_json::Value;
+
+use crate::identity::{self, Did, Signature};
+use crate::persona::face::Face;
+use crate::{Error, Persona, Result, document};
+
+/// Proof that a persona is as its key's holder signed it. Only [`verify`] makes one.
+#[derive(Clone, Debug)]
+pub(crate) struct Verified {
+    did: Did,
+    id: String,
+}
+
+impl Verified {
+    pub(crate) fn did(&self) -> &Did {
+        &self.did
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        &self.id
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Provenance {
+    Unsigned,
+    Broken(Error),
+    Verified(Verified),
+}
+
+impl Provenance {
+    pub(crate) fn verified(&self) -> Option<&Verified> {
+        if let Self::Verified(proof) = self { Some(proof) } else { None }
+    }
+
+    /// The proof, or why there is none.
+    pub(crate) fn require(&self) -> Result<&Verified> {
+        match self {
+            Self::Verified(proof) => Ok(proof),
+            Self::Broken(cause) => Err(cause.clone()),
+            Self::Unsigned => Err(Error::rejected("the persona is not signed")
+                .with_hint("run `openagent mint` on it")),
+        }
+    }
+}
+
+/// The text that a persona's signature covers.
+pub(crate) fn signed_text(persona: &Value) -> String {
+    let mut unsigned = persona.clone();
+    document::remove(&mut unsigned, &["provenance", "signature"]);
+    identity::canonical(&unsigned)
+}
+
+/// The key that a persona names. It proves nothing: anyone can paste a public key.
+pub(crate) fn claimed_key(persona: &Persona) -> Option<Result<Did>> {
+    let key = persona.text("/provenance/created_by/key")?;
+    Some(Did::from_public_key(key).map_err(|error| error.about("provenance.created_by.key")))
+}
+
+/// The digest that the persona fixes its face to.
+pub(crate) fn face_pin(persona: &Persona) -> Option<&Value> {
+    persona.extension("/face_sha256")
+}
+
+/// Checks the signature and, when the face is at hand, its pin.
+pub(crate) fn verify(persona: &Persona, face: Option<&Face>) -> Provenance {
+    match persona.text("/provenance/signature") {
+        None => Provenance::Unsigned,
+        Some(signature) => match check(persona, signature, face) {
+            Ok(did) => Provenance::Verified(Verified { did, id: persona.id().to_owned() }),
+            Err(cause) => Provenance::Broken(cause.with_kind(crate::ErrorKind::Rejected)),
+        },
+    }
+}
+
+fn check(persona: &Persona, signature: &str, face: Option<&Face>) -> Result<Did> {
+    let did = claimed_key(persona).unwrap_or_else(|| {
+        Err(Error::rejected("there is a signature, and no provenance.created_by.key"))
+    })?;
+    let signature = Signature::from_base64(signature)
+        .ok_or_else(|| Error::rejected("provenance.signature is not 64 bytes of base64"))?;
+    if !did.signed(signed_text(persona.value()), &signature) {
+        return Err(Error::rejected(
+            "the signature does not match: the persona was changed after signing",
+        ));
+    }
+    match (face_pin(persona), face) {
+        (Some(pin), Some(face))
+            if !pin.as_str().is_some_and(|pin| pin.eq_ignore_ascii_case(&face.sha256)) =>
+        {
+            Err(Error::rejected(format!(
+                "the face {} is not the picture that was signed",
+                face.origin
+            )))
+        }
+        _ => Ok(did),
+    }
+}

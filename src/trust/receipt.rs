@@ -1,0 +1,140 @@
+//! Receipts: two agents' signatures on a piece of work done by one for the other.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::envelope;
+use crate::identity::{canonical, sha256_hex};
+use crate::system::clock;
+use crate::{Did, Error, Result, SecretKey};
+
+pub(crate) struct Work<'a> {
+    pub(crate) task: &'a str,
+    pub(crate) result: &'a str,
+    pub(crate) from: &'a Did,
+    pub(crate) to: &'a Did,
+    pub(crate) at: &'a str,
+    pub(crate) title: Option<&'a str>,
+}
+
+pub(crate) fn sign(work: &Work<'_>, key: &SecretKey) -> Result<Value> {
+    clock::parse(work.at)?;
+    if work.from == work.to {
+        return Err(Error::usage("a receipt needs two different parties")
+            .with_hint("--to names the other one"));
+    }
+    if ![work.from, work.to].contains(&&key.did()) {
+        return Err(not_a_party(&key.did()).with_kind(crate::ErrorKind::Usage));
+    }
+    let (task, result) = (sha256_hex(work.task), sha256_hex(work.result));
+    let mut body = json!({ "v": 1, "task": task, "result": result, "from": work.from, "to": work.to, "at": work.at });
+    if let Some(title) = work.title {
+        body["title"] = title.into();
+    }
+    Ok(json!({ "receipt": body, "sigs": [envelope::seal(&body, key)] }))
+}
+
+/// Adds a party's signature, once those already there have been checked.
+pub(crate) fn cosign(receipt: &Value, key: &SecretKey) -> Result<Value> {
+    let checked = verify(receipt, Signatures::One)?;
+    let did = key.did();
+    if !checked.parties.contains(&did.to_string()) {
+        return Err(not_a_party(&did));
+    }
+    let mut sigs = receipt["sigs"].as_array().cloned().unwrap_or_default();
+    if !checked.signers.contains(&did) {
+        sigs.push(envelope::seal(&receipt["receipt"], key));
+    }
+    Ok(json!({ "receipt": receipt["receipt"], "sigs": sigs }))
+}
+
+fn not_a_party(did: &Did) -> Error {
+    Error::rejected(format!("{did} is not a party to this receipt"))
+        .with_hint("choose the signer with --as ID")
+}
+
+/// How many of the two parties must have signed.
+#[derive(Clone, Copy)]
+pub(crate) enum Signatures {
+    One = 1,
+    Both = 2,
+}
+
+pub(crate) struct Checked {
+    pub(crate) signers: Vec<Did>,
+    pub(crate) at: jiff::Timestamp,
+    parties: [String; 2],
+}
+
+pub(crate) fn verify(receipt: &Value, needed: Signatures) -> Result<Checked> {
+    let body = &receipt["receipt"];
+    let field = |name: &str| {
+        body[name]
+            .as_str()
+            .ok_or_else(|| Error::rejected(format!("not a receipt: receipt.{name} is missing")))
+    };
+    let parties = [field("from")?.to_owned(), field("to")?.to_owned()];
+    field("task").and(field("result"))?;
+    if body["v"] != 1 {
+        return Err(Error::rejected("only version 1 receipts are known"));
+    }
+    if parties[0] == parties[1] {
+        return Err(Error::rejected("the two parties are the same"));
+    }
+    let at = clock::parse(field("at")?).map_err(|error| Error::rejected(error.message()))?;
+    let (signed_text, mut signers) = (canonical(body), Vec::new());
+    for envelope in receipt["sigs"].as_array().into_iter().flatten() {
+        let signer = envelope::open(envelope, &signed_text)?;
+        if !signers.contains(&signer) {
+            signers.push(signer);
+        }
+    }
+    let absent: Vec<&str> = parties
+        .iter()
+        .map(String::as_str)
+        .filter(|party| signers.iter().all(|s| s.as_str() != *party))
+        .collect();
+    if parties.len() - absent.len() < needed as usize {
+        return Err(Error::rejected(format!("not signed by {}", absent.join(" or "))));
+    }
+    Ok(Checked { signers, at, parties })
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct History {
+    total: usize,
+    valid: usize,
+    counterparties: Vec<String>,
+    /// Why each line that did not count was left out.
+    bad: Vec<String>,
+}
+
+/// Counts each receipt in JSON Lines once, and only those that name `owner` if there is one.
+pub(crate) fn history(lines: &str, owner: Option<&Did>) -> History {
+    let (mut history, mut bodies, mut known) = (History::default(), HashSet::new(), HashSet::new());
+    let mut count = |line: &str| -> Result<Option<String>> {
+        let receipt: Value = serde_json::from_str(line).map_err(|_| Error::rejected("parse"))?;
+        let [from, to] = verify(&receipt, Signatures::Both)?.parties;
+        let other = match owner.map(Did::as_str) {
+            None => None,
+            Some(owner) if owner == from => Some(to),
+            Some(owner) if owner == to => Some(from),
+            Some(_) => return Err(Error::rejected("the receipt does not name the owner")),
+        };
+        let is_new = bodies.insert(sha256_hex(canonical(&receipt["receipt"])));
+        if is_new { Ok(other) } else { Err(Error::rejected("duplicate")) }
+    };
+    for line in lines.lines().filter(|line| !line.trim().is_empty()) {
+        history.total += 1;
+        match count(line) {
+            Ok(other) => {
+                history.valid += 1;
+                history.counterparties.extend(other.filter(|other| known.insert(other.clone())));
+            }
+            Err(cause) => history.bad.push(cause.message().to_owned()),
+        }
+    }
+    history
+}

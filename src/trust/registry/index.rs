@@ -1,0 +1,117 @@
+//! A registry's `index.json`: verified first, parsed afterwards.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Deserialize;
+
+use crate::identity::Signature;
+use crate::system::{clock, encoding};
+use crate::{Did, Error, Result};
+
+/// What an index says. By itself this is believed for nothing.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Contents {
+    registry_format: Option<u64>,
+    slugs: Option<BTreeSet<String>>,
+    #[serde(default)]
+    members: HashMap<String, String>,
+    pub(crate) version: Option<u64>,
+    pub(crate) signed_at: Option<String>,
+    pub(crate) snapshot_of: Option<String>,
+    pub(crate) expires: Option<String>,
+    packs: Option<Vec<Pack>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Pack {
+    pub(super) slug: String,
+    pub(super) path: Option<String>,
+    did: Option<String>,
+}
+
+impl Contents {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        let malformed = |cause: &str| Error::rejected(format!("the index is malformed: {cause}"));
+        let mut contents: Self =
+            encoding::json(bytes).map_err(|error| malformed(error.message()))?;
+        if contents.slugs.is_none() && contents.packs.is_none() {
+            return Err(malformed("it has no 'slugs'"));
+        }
+        if contents.registry_format.is_some_and(|format| format != 1) {
+            return Err(malformed("only registryFormat 1 is known"));
+        }
+        for pack in contents.packs.iter().flatten() {
+            if let Some(did) =
+                pack.did.as_ref().filter(|_| !contents.members.contains_key(&pack.slug))
+            {
+                contents.members.insert(pack.slug.clone(), did.clone());
+            }
+        }
+        Ok(contents)
+    }
+
+    pub(super) fn packs(&self) -> &[Pack] {
+        self.packs.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn did_of(&self, slug: &str) -> Option<&str> {
+        self.members.get(slug).map(String::as_str)
+    }
+}
+
+/// How new an index is: its `version`, then its `signedAt` for those that keep no version.
+pub(super) type Age = (u64, i64);
+
+/// An index whose signature holds and which has not expired.
+#[derive(Debug)]
+pub(crate) struct Index(Contents);
+
+impl Index {
+    pub(super) fn verify(bytes: &[u8], signature: &[u8], key: &Did) -> Result<Self> {
+        let looks_like_html = |bytes: &[u8]| bytes.trim_ascii_start().starts_with(b"<");
+        let Some(signature) = Signature::from_file(signature) else {
+            return Err(Error::rejected(if looks_like_html(bytes) {
+                "the server sent an HTML page, not an index"
+            } else if looks_like_html(signature) {
+                "the index is unsigned: the server sent an HTML page in place of its signature"
+            } else {
+                "the signature is malformed: expected 64 bytes, raw or in base64"
+            }));
+        };
+        if !key.signed(bytes, &signature) {
+            return Err(Error::rejected(
+                "the signature does not match: the index was tampered with, or signed by another key",
+            ));
+        }
+        let contents = Contents::parse(bytes)?;
+        if let Some(expires) = &contents.expires {
+            let end = clock::parse(expires)
+                .map_err(|e| Error::rejected(format!("malformed 'expires': {}", e.message())))?;
+            if end <= clock::now() {
+                return Err(Error::rejected(format!("the index expired at {end}")));
+            }
+        }
+        Ok(Self(contents))
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.0
+    }
+
+    pub(crate) fn slugs(&self) -> impl Iterator<Item = &str> {
+        self.0.slugs.iter().flatten().map(String::as_str)
+    }
+
+    /// `None` if the slug is not listed; otherwise the did that it is bound to, if any.
+    pub(super) fn listing(&self, slug: &str) -> Option<Option<&str>> {
+        self.0.slugs.as_ref()?.contains(slug).then(|| self.0.did_of(slug))
+    }
+
+    pub(super) fn age(&self) -> Age {
+        match (self.0.version, self.0.signed_at.as_deref().map(clock::parse)) {
+            (None, Some(Ok(time))) => (0, time.as_second().max(0)),
+            (version, _) => (version.map_or(0, |version| version.saturating_add(1)), 0),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Getting one source's index, live or from the cache.
+
+use super::cache::Cache;
+use super::index::{Contents, Index};
+use super::source::{Kind, Location, Source};
+use crate::system::net::Network;
+use crate::{Diagnostic, Error, ErrorKind, Result, limits};
+
+/// How far the attempt to read a source got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    Bundled,
+    Answered,
+    Unreachable,
+    NotContacted,
+}
+
+/// What one source had to say.
+#[derive(Debug)]
+pub(crate) struct Status {
+    pub(crate) source: Source,
+    reach: Reach,
+    outcome: Result<Index>,
+    /// An index of the built-in source that has no signature. It serves look-ups only.
+    pub(super) unsigned: Option<Contents>,
+    notes: Vec<Diagnostic>,
+}
+
+impl Status {
+    pub(super) fn new(source: Source, reach: Reach, outcome: Result<Index>) -> Self {
+        Self { source, reach, outcome, unsigned: None, notes: Vec::new() }
+    }
+
+    pub(crate) fn index(&self) -> Option<&Index> {
+        self.outcome.as_ref().ok()
+    }
+
+    /// Why it confers nothing.
+    pub(crate) fn fault(&self) -> Option<&Error> {
+        self.outcome.as_ref().err()
+    }
+
+    pub(crate) fn has_answered(&self) -> bool {
+        self.reach == Reach::Answered
+    }
+
+    pub(crate) fn is_cached(&self) -> bool {
+        self.outcome.is_ok() && matches!(self.reach, Reach::Unreachable | Reach::NotContacted)
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
+        let unasked = self.source.kind == Kind::BuiltIn && self.reach == Reach::NotContacted;
+        let subject = format!("registry '{}' confers nothing", self.source.name);
+        let fault =
+            self.fault().filter(|_| !unasked).map(|fault| fault.clone().about(subject).into());
+        fault.into_iter().chain(self.notes.iter().cloned()).collect()
+    }
+}
+
+pub(super) fn load(source: Source, network: &Network, contact: bool) -> Status {
+    let is_local = matches!(source.index, Location::File(_));
+    let (reach, silence) = if is_local || contact && !network.is_offline() {
+        match download(&source, network) {
+            Ok((index, signature)) => return accept(source, &index, signature.as_deref()),
+            Err(cause) if cause.kind() == ErrorKind::Unreachable => (Reach::Unreachable, cause),
+            Err(cause) => return Status::new(source, Reach::Answered, Err(cause)),
+        }
+    } else {
+        (Reach::NotContacted, Error::new(ErrorKind::Unreachable, "it was not contacted"))
+    };
+    let outcome = match Cache::of(&source).ok().and_then(|cache| cache.read()) {
+        Some(cached) => cached.map_err(|fault| fault.about(silence.message())),
+        None => {
+            Err(Error::new(silence.kind(), format!("{}, and nothing is cached", silence.message())))
+        }
+    };
+    let mut status = Status::new(source, reach, outcome);
+    if reach == Reach::Unreachable && status.is_cached() {
+        let subject = format!("registry '{}' is read from the cache", status.source.name);
+        status.notes.push(silence.about(subject).into());
+    }
+    status
+}
+
+/// The index and its signature, fetched at once so that they share one deadline.
+fn download(source: &Source, network: &Network) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    std::thread::scope(|scope| {
+        let signature = scope.spawn(|| source.signature.read_if_present(network, limits::KEY));
+        let index = source.index.read(network, limits::INDEX)?;
+        Ok((index, signature.join().unwrap_or(Ok(None)).map_err(|e| e.about("its signature"))?))
+    })
+}
+
+fn accept(source: Source, bytes: &[u8], signature: Option<&[u8]>) -> Status {
+    let Some(signature) = signature else {
+        let fault = Error::rejected(format!(
+            "the index is unsigned: there is nothing at {}",
+            source.signature
+        ));
+        let unsigned =
+            (source.kind == Kind::BuiltIn).then(|| Contents::parse(bytes).ok()).flatten();
+        return Status { unsigned, ..Status::new(source, Reach::Answered, Err(fault)) };
+    };
+    let mut notes = Vec::new();
+    let outcome = Index::verify(bytes, signature, &source.key).and_then(|index| {
+        let cache = Cache::of(&source)?;
+        cache.refuse_rollback(&index)?;
+        let stored = cache.remember_age(&index).and_then(|()| match source.index {
+            Location::Web(_) => cache.store(bytes, signature),
+            Location::File(_) => Ok(()),
+        });
+        let subject =
+            format!("registry '{}' is not cached, so a rollback would go unnoticed", source.name);
+        notes.extend(stored.err().map(|fault| fault.about(subject).into()));
+        Ok(index)
+    });
+    Status { notes, ..Status::new(source, Reach::Answered, outcome) }
+}

@@ -1,0 +1,108 @@
+//! Signed registries, which confer Mythical. Whatever cannot be verified confers nothing.
+
+mod cache;
+mod index;
+mod load;
+pub(crate) mod pack;
+pub(crate) mod publish;
+pub(crate) mod source;
+
+use self::index::Index;
+use self::load::Reach;
+pub(crate) use self::load::Status;
+use self::source::{Kind, Source};
+use super::provenance::Verified;
+use crate::system::net::Network;
+use crate::{Diagnostic, Did};
+
+const BUNDLED_INDEX: &[u8] = include_bytes!("../../../assets/registry/index.json");
+const BUNDLED_SIGNATURE: &[u8] = include_bytes!("../../../assets/registry/index.json.sig");
+const BUNDLED_KEY: &str = include_str!("../../../assets/registry/registry.pub");
+
+/// Proof that a verified registry lists a verified persona. Only [`Registries::confer`] makes one.
+#[derive(Clone, Debug)]
+pub(crate) struct Conferral {
+    registry: String,
+    by_name_only: bool,
+}
+
+impl Conferral {
+    pub(crate) fn registry(&self) -> &str {
+        &self.registry
+    }
+
+    pub(crate) fn is_by_name_only(&self) -> bool {
+        self.by_name_only
+    }
+}
+
+/// What the sources of one run had to say. The default consults none.
+#[derive(Debug, Default)]
+pub(crate) struct Registries {
+    statuses: Vec<Status>,
+}
+
+impl Registries {
+    /// The snapshot in the binary alone.
+    pub(crate) fn bundled() -> Self {
+        let status = Did::from_public_key(BUNDLED_KEY).map(|key| {
+            let index = Index::verify(BUNDLED_INDEX, BUNDLED_SIGNATURE, &key);
+            Status::new(Source::bundled(key), Reach::Bundled, index)
+        });
+        Self { statuses: status.into_iter().collect() }
+    }
+
+    /// The snapshot and `sources`, all fetched at once. The built-in source is read from the
+    /// cache unless `contact_built_in`.
+    pub(crate) fn load(sources: Vec<Source>, network: &Network, contact_built_in: bool) -> Self {
+        let mut registries = Self::bundled();
+        std::thread::scope(|scope| {
+            let start = |source: Source| {
+                let contact = source.kind == Kind::Own || contact_built_in;
+                scope.spawn(move || load::load(source, network, contact))
+            };
+            let loading: Vec<_> = sources.into_iter().map(start).collect();
+            registries.statuses.extend(loading.into_iter().filter_map(|thread| thread.join().ok()));
+        });
+        registries
+    }
+
+    pub(crate) fn statuses(&self) -> &[Status] {
+        &self.statuses
+    }
+
+    /// One for each source that was consulted, and confers nothing or came from the cache.
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        self.statuses.iter().flat_map(Status::warnings).collect()
+    }
+
+    /// A listing bound to the key is preferred to one by name.
+    pub(crate) fn confer(&self, proof: &Verified) -> Option<Conferral> {
+        let listing = |status: &Status| {
+            let by_name_only = match status.index()?.listing(proof.id())? {
+                Some(did) if did == proof.did().as_str() => false,
+                None if !status.source.require_keys => true,
+                _ => return None,
+            };
+            Some(Conferral { registry: status.source.name.clone(), by_name_only })
+        };
+        self.statuses.iter().filter_map(listing).min_by_key(Conferral::is_by_name_only)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_real_index_verifies_under_the_built_in_key() {
+        let read =
+            |name: &str| std::fs::read(format!("../shared/outside/openagent/{name}")).unwrap();
+        let key = Source::built_in().unwrap().key;
+        let mut index = read("registry.json");
+        assert!(Index::verify(&index, &read("registry.json.sig"), &key).is_ok());
+        index.push(b'\n');
+        assert!(Index::verify(&index, &read("registry.json.sig"), &key).is_err());
+    }
+}
