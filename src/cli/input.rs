@@ -1,0 +1,102 @@
+//! `FILE…`: files, folders and standard input.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::document::Document;
+use crate::limits::{self, Size};
+use crate::persona::face::Base;
+use crate::system::files;
+use crate::{Error, Persona, Result};
+
+#[derive(Clone, Debug)]
+pub(super) enum Input {
+    File(PathBuf),
+    Stdin,
+    /// A folder that could not be searched, or holds no persona.
+    Unusable(PathBuf, Box<Error>),
+}
+
+impl Input {
+    pub(super) fn new(path: &Path) -> Self {
+        if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
+    }
+
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::File(path) | Self::Unusable(path, _) => path.display().to_string(),
+            Self::Stdin => "-".to_owned(),
+        }
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    /// What its relative paths start from.
+    pub(super) fn base(&self) -> Base {
+        Base::beside(self.path().unwrap_or(Path::new("")))
+    }
+
+    pub(super) fn read(&self, limit: Size) -> Result<Vec<u8>> {
+        match self {
+            Self::File(path) => files::read(path, limit),
+            Self::Stdin => files::read_stream(std::io::stdin().lock(), 0, limit, |cause| {
+                Error::io(format!("cannot read standard input: {cause}"))
+            }),
+            Self::Unusable(_, error) => Err(error.as_ref().clone()),
+        }
+    }
+
+    pub(super) fn document(&self) -> Result<Document> {
+        Document::parse(&self.read(limits::PERSONA)?)
+    }
+
+    pub(super) fn persona(&self) -> Result<Persona> {
+        Ok(Persona::from_document(self.document()?)?.based_at(self.base()))
+    }
+}
+
+/// What `FILE…` named.
+pub(super) struct Inputs {
+    pub(super) all: Vec<Input>,
+    /// Several files or a folder were named, so JSON output is an array.
+    pub(super) many: bool,
+}
+
+impl Inputs {
+    pub(super) fn gather(paths: &[PathBuf]) -> Self {
+        let expand =
+            |path: &PathBuf| if path.is_dir() { search(path) } else { vec![Input::new(path)] };
+        let mut all: Vec<Input> = paths.iter().flat_map(expand).collect();
+        if paths.len() > 1 {
+            let mut seen = HashSet::new();
+            all.retain(|input| seen.insert(input.name()));
+        }
+        Self { all, many: paths.len() > 1 || paths.iter().any(|path| path.is_dir()) }
+    }
+}
+
+fn search(folder: &Path) -> Vec<Input> {
+    let unusable = |error: Error| Input::Unusable(folder.to_owned(), Box::new(error));
+    let walk =
+        ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build();
+    let found: Vec<Input> = walk
+        .filter_map(|entry| match entry {
+            Ok(entry) => (is_persona_name(entry.path()) && !entry.path().is_dir())
+                .then(|| Input::File(entry.into_path())),
+            Err(cause) => Some(unusable(Error::io(format!("cannot search the folder: {cause}")))),
+        })
+        .collect();
+    if found.is_empty() {
+        let hint = "a persona is named *.persona.yaml, .yml or .json, or persona.yaml, and is not in .gitignore";
+        return vec![unusable(Error::usage("the folder holds no persona").with_hint(hint))];
+    }
+    found
+}
+
+fn is_persona_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name == "persona.yaml"
+        || [".persona.yaml", ".persona.yml", ".persona.json"].iter().any(|end| name.ends_with(end))
+}

@@ -1,0 +1,71 @@
+//! The command line, which is the only place that prints. It is not part of the library's API.
+
+mod batch;
+mod commands;
+mod input;
+mod registry_flags;
+mod report;
+mod summary;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{ArgAction, Parser};
+
+use self::commands::Command;
+use self::report::{Exit, Format, Report};
+use crate::Error;
+
+/// Validate, sign and verify OpenAgent personas, and render them as trading cards.
+#[derive(Parser)]
+#[command(name = "openagent", version, disable_version_flag = true, arg_required_else_help = true)]
+#[command(
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  openagent init                      write a persona
+  openagent card nova.persona.yaml    give it an identity, and render its card
+  openagent verify nova.card.png      check a card that someone sent
+
+Exit codes: 0 success, 1 a negative verdict, 2 a usage or I/O error."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value, errors included
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    /// Print the version
+    #[arg(short = 'V', short_alias = 'v', long, action = ArgAction::Version)]
+    version: Option<bool>,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) => return usage(&refusal).into(),
+    };
+    // Without the handler, an interrupt costs no more than a stray temporary file.
+    let _ = ctrlc::set_handler(|| crate::system::interrupt::undo_and_exit());
+    let format = if cli.json { Format::Json } else { Format::Text };
+    cli.command
+        .run(format)
+        .unwrap_or_else(|error| Report::failure(&error, None).print(format))
+        .into()
+}
+
+fn usage(refusal: &clap::Error) -> Exit {
+    if !refusal.use_stderr() {
+        terminal::out(&refusal.render().ansi().to_string());
+        return Exit::Success;
+    }
+    let text = refusal.to_string();
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        return Report::failure(&Error::usage(crate::text::one_line(cause)), None)
+            .print(Format::Json);
+    }
+    terminal::err(terminal::Text::lines(text.trim_end()).as_str());
+    Exit::Failure
+}

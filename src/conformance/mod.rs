@@ -1,0 +1,162 @@
+//! Running a conformance manifest against this tool or another.
+
+pub(crate) mod vectors;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::system::files::{self, Keep};
+use crate::system::{encoding, process};
+use crate::{Diagnostic, Error, Persona, Result, limits};
+
+const BUNDLED: &[u8] = include_bytes!("../../conformance/manifest.json");
+/// How long another tool may take over one case.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Deserialize)]
+pub(crate) struct Manifest {
+    spec_levels: Vec<String>,
+    cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    spec: String,
+    expect: Verdict,
+    doc: Value,
+    #[serde(default)]
+    expect_errors: Vec<String>,
+    #[serde(default)]
+    expect_warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Valid,
+    Invalid,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    pub(crate) name: String,
+    pub(crate) spec: String,
+    pub(crate) ok: bool,
+    pub(crate) problems: Vec<String>,
+}
+
+impl Outcome {
+    fn new(name: &str, spec: &str, problems: Vec<String>) -> Self {
+        Self { name: name.to_owned(), spec: spec.to_owned(), ok: problems.is_empty(), problems }
+    }
+}
+
+impl Manifest {
+    pub(crate) fn bundled() -> Result<Self> {
+        encoding::json(BUNDLED)
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let manifest: Self = encoding::json(&files::read(path, limits::MANIFEST)?)
+            .map_err(|e| e.about(path.display()))?;
+        match manifest.cases.iter().find(|case| !manifest.spec_levels.contains(&case.spec)) {
+            Some(case) => Err(Error::usage(format!(
+                "the case '{}' has a level that spec_levels lacks",
+                case.name
+            ))),
+            None => Ok(manifest),
+        }
+    }
+
+    pub(crate) fn levels_up_to(&self, level: Option<&str>) -> Result<&[String]> {
+        let Some(level) = level else { return Ok(&self.spec_levels) };
+        let position =
+            self.spec_levels.iter().position(|known| known == level).ok_or_else(|| {
+                Error::usage(format!("unknown level '{level}'"))
+                    .with_hint(format!("choose from {}", self.spec_levels.join(", ")))
+            })?;
+        Ok(&self.spec_levels[..=position])
+    }
+
+    pub(crate) fn run(&self, levels: &[String], subject: &Subject) -> Result<Vec<Outcome>> {
+        let cases = self.cases.iter().filter(|case| levels.contains(&case.spec));
+        let run = |case: &Case| Ok(Outcome::new(&case.name, &case.spec, subject.problems(case)?));
+        let outcomes: Vec<Outcome> = cases.map(run).collect::<Result<_>>()?;
+        if outcomes.is_empty() {
+            Err(Error::usage("the manifest has no case to run"))
+        } else {
+            Ok(outcomes)
+        }
+    }
+}
+
+/// The validator under test.
+pub(crate) enum Subject {
+    Ours,
+    Command { program: String, arguments: Vec<String> },
+}
+
+impl Subject {
+    pub(crate) fn new(command: Option<&str>) -> Result<Self> {
+        let Some(command) = command else { return Ok(Self::Ours) };
+        let words = shlex::split(command).unwrap_or_default();
+        let (program, arguments) = words.split_first().ok_or_else(|| {
+            Error::usage("--command is empty, or has an unclosed quote")
+                .with_hint("write it as 'my-tool check {}'")
+        })?;
+        let mut arguments = arguments.to_vec();
+        if !arguments.iter().any(|word| word.contains("{}")) {
+            arguments.push("{}".to_owned());
+        }
+        Ok(Self::Command { program: program.clone(), arguments })
+    }
+
+    fn problems(&self, case: &Case) -> Result<Vec<String>> {
+        let text = format!("{:#}\n", case.doc);
+        let Self::Command { program, arguments } = self else {
+            return Ok(our_problems(case, &text));
+        };
+        let scratch = process::Scratch::new()?;
+        let file = scratch.file("case.persona.json");
+        files::write(&file, text.as_bytes(), Keep::Derived)?;
+        let arguments = arguments.iter().map(|word| word.replace("{}", &file.to_string_lossy()));
+        let finished = process::run(Command::new(program).args(arguments), PATIENCE, |_| Ok(()))
+            .map_err(|cause| Error::io(format!("cannot run {program}: {cause}")))?;
+        // Another tool words its messages as it likes, so only its verdict is compared.
+        Ok(wrong_verdict(case, finished.success, &finished.complaint()).into_iter().collect())
+    }
+}
+
+fn wrong_verdict(case: &Case, valid: bool, complaint: &str) -> Option<String> {
+    match (case.expect, valid) {
+        (Verdict::Valid, false) => Some(format!("expected valid, and it was refused: {complaint}")),
+        (Verdict::Invalid, true) => Some("expected invalid, and it was accepted".to_owned()),
+        _ => None,
+    }
+}
+
+fn our_problems(case: &Case, text: &str) -> Vec<String> {
+    let summaries =
+        |found: &[Diagnostic]| found.iter().map(Diagnostic::summary).collect::<Vec<_>>();
+    let errors =
+        Persona::parse(text).err().map(|error| summaries(&error.faults())).unwrap_or_default();
+    let document = crate::document::Document::parse(text.as_bytes());
+    let warnings = document
+        .map(|document| summaries(&crate::persona::check::warnings(&document)))
+        .unwrap_or_default();
+    let mut problems: Vec<String> =
+        wrong_verdict(case, errors.is_empty(), &errors.join("; ")).into_iter().collect();
+    for (kind, expected, said) in
+        [("error", &case.expect_errors, &errors), ("warning", &case.expect_warnings, &warnings)]
+    {
+        let unsaid =
+            expected.iter().filter(|part| !said.iter().any(|message| message.contains(*part)));
+        problems.extend(unsaid.map(|part| format!("no {kind} mentions \"{part}\"")));
+    }
+    problems
+}

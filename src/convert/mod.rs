@@ -1,0 +1,1 @@
+//! Other agent formats, in and out.

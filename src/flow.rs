@@ -1,0 +1,1 @@
+//! A video prompt that holds a persona's likeness.

@@ -1,0 +1,5 @@
+//! The `openagent` command.
+
+fn main() -> std::process::ExitCode {
+    openagent::cli::main()
+}

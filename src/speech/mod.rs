@@ -1,0 +1,1 @@
+//! A persona's voice as sound.

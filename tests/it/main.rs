@@ -1,0 +1,11 @@
+//! Every integration test, in one binary to keep linking cheap.
+
+#![cfg(feature = "cli")]
+
+mod support;
+
+mod author;
+mod convert;
+mod trust;
+mod validate;
+mod web;

@@ -1,0 +1,1 @@
+//! Signing, registries and statements.
