@@ -1,0 +1,158 @@
+//! A new persona's fields, their defaults, and the commented file that holds them.
+
+use serde_json::Value;
+
+use crate::document::emit;
+use crate::persona::check::slug;
+use crate::persona::face::GENERATED;
+use crate::persona::text_at;
+use crate::speech::voices;
+
+const SCHEMA_URL: &str =
+    "https://raw.githubusercontent.com/5dive-ai/openagent/main/schema/persona.schema.json";
+
+pub(super) const NAME: &str = "New Agent";
+pub(super) const ROLE: &str = "Assistant";
+const BEHAVIOR: &str = "Takes on a task, sees it through, and says plainly how it went.";
+const ANCHOR: &str = "the same face, colours and clothes as in the portrait";
+const STYLE: &str = "warm, clear, even";
+const RULE: &str = "lead with the answer, in short sentences";
+const SAMPLE: &str = "Tell me what you need, and I will tell you when it is done.";
+const LONGEST_ID: usize = 48;
+
+/// What the user has said so far. The rest takes a default.
+#[derive(clap::Args, Default)]
+pub(in crate::cli::commands::author) struct Draft {
+    /// The name shown to people
+    #[arg(long)]
+    pub(super) name: Option<String>,
+    /// The agent's job, in a few words
+    #[arg(long)]
+    pub(super) role: Option<String>,
+    /// A handle of lower-case letters, digits and hyphens [default: from the name]
+    #[arg(long)]
+    pub(super) id: Option<String>,
+    /// One line on what the agent does, and how
+    #[arg(long, alias = "behaviour", value_name = "TEXT")]
+    pub(super) behavior: Option<String>,
+    /// Who the agent works for
+    #[arg(long, value_name = "NAME")]
+    pub(super) org: Option<String>,
+    /// A portrait, as a path or URL [default: a generated robot]
+    #[arg(long, value_name = "PICTURE")]
+    pub(super) face: Option<String>,
+    /// The features that every picture of the agent keeps
+    #[arg(long, value_name = "TEXT")]
+    pub(super) anchor: Option<String>,
+    /// A Gemini voice, such as Kore, Puck, Charon or Leda
+    #[arg(long, value_name = "NAME")]
+    pub(super) voice: Option<String>,
+    /// How it sounds, in plain words
+    #[arg(long, value_name = "TEXT")]
+    pub(super) style: Option<String>,
+    /// A rule that it writes by (repeatable)
+    #[arg(long = "rule", value_name = "TEXT")]
+    pub(super) rules: Vec<String>,
+    /// A line in its own voice, which the card quotes
+    #[arg(long, value_name = "TEXT")]
+    pub(super) sample: Option<String>,
+    /// A topic that it writes about (repeatable)
+    #[arg(long = "topic", value_name = "TEXT")]
+    pub(super) topics: Vec<String>,
+}
+
+/// A field's text, unless it is absent or blank.
+pub(super) fn given(field: &Option<String>) -> Option<&str> {
+    field.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+impl Draft {
+    pub(super) fn name(&self) -> &str {
+        given(&self.name).or(given(&self.id)).unwrap_or(NAME)
+    }
+
+    /// The id that was given, or the name in Latin letters.
+    pub(super) fn id(&self) -> String {
+        if let Some(id) = given(&self.id) {
+            return id.to_owned();
+        }
+        let mut id = slug(&deunicode::deunicode_with_tofu(self.name(), " ").replace('\'', ""));
+        id.truncate(LONGEST_ID);
+        if id.is_empty() { "agent".to_owned() } else { id.trim_end_matches('-').to_owned() }
+    }
+
+    pub(in crate::cli::commands::author) fn to_yaml(&self) -> String {
+        let scalar = |text: &str| emit::inline(&text.into());
+        let or = |field, default| scalar(given(field).unwrap_or(default));
+        let list = |key, items: &[String], indent| {
+            let items: Vec<&str> =
+                items.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).collect();
+            (!items.is_empty()).then(|| emit::entry(key, &items.into(), indent))
+        };
+        let voice = given(&self.voice).unwrap_or(voices::DEFAULT_GEMINI);
+        format!(
+            "\
+# yaml-language-server: $schema={SCHEMA_URL}
+# Check this file with `openagent doctor`. Once it is signed, run `openagent mint` after each edit.
+openagent: \"0.2\"
+
+# Lower-case letters, digits and hyphens.
+id: {id}
+name: {name}
+role: {role}
+# One line on what the agent does, and how.
+behavior: {behavior}
+
+{org}
+{topics}
+# links:
+#   profile: https://example.com/agent
+
+face:
+  # A path from this file, or a URL. `{GENERATED}` draws a robot.
+  ref: {face}
+  # The features that every picture of the agent keeps.
+  anchor: {anchor}
+
+voice:
+  audio:
+    # A Gemini voice. For another service's, add `provider: openai`, `elevenlabs` or `local`.
+    base: {voice}
+    style: {style}
+  written:
+{rules}    # A line in the agent's own voice. The card quotes it.
+    sample: {sample}
+",
+            id = scalar(&self.id()),
+            name = scalar(self.name()),
+            role = or(&self.role, ROLE),
+            behavior = or(&self.behavior, BEHAVIOR),
+            org = given(&self.org).map_or("# org:\n#   name: who it works for\n".into(), |name| {
+                format!("org:\n  name: {}\n", scalar(name))
+            }),
+            topics = list("posts_about", &self.topics, 0)
+                .unwrap_or_else(|| "# posts_about:\n#   - a topic\n".to_owned()),
+            face = or(&self.face, GENERATED),
+            anchor = or(&self.anchor, ANCHOR),
+            voice = scalar(voices::find(&voices::GEMINI, voice).unwrap_or(voice)),
+            style = or(&self.style, STYLE),
+            rules = list("rules", &self.rules, 4).unwrap_or_else(|| emit::entry(
+                "rules",
+                &[RULE].into(),
+                4
+            )),
+            sample = or(&self.sample, SAMPLE),
+        )
+    }
+}
+
+/// The fields shown on the card that still hold the starter's words.
+pub(in crate::cli::commands::author) fn untouched_fields(persona: &Value) -> Vec<&'static str> {
+    [("name", NAME), ("behavior", BEHAVIOR), ("voice.written.sample", SAMPLE)]
+        .into_iter()
+        .filter(|&(path, stock)| {
+            text_at(persona, &format!("/{}", path.replace('.', "/"))) == Some(stock)
+        })
+        .map(|(path, _)| path)
+        .collect()
+}

@@ -1,0 +1,56 @@
+//! OpenAI's `audio/speech`.
+
+use serde_json::{Value, json};
+
+use super::service::{Api, Refusal, Service, Setback};
+use super::{Clip, Job, Speech, voices};
+use crate::{Diagnostic, Result};
+
+static API: Api = Api {
+    name: "OpenAI",
+    key_variable: "OPENAI_API_KEY",
+    url_variable: "OPENAI_BASE_URL",
+    url: "https://api.openai.com/v1",
+    key_header: "authorization",
+    key_prefix: "Bearer ",
+    refusal,
+};
+
+const DEFAULT_MODEL: &str = "gpt-4o-mini-tts";
+const LONGEST_TEXT: usize = 4096;
+
+pub(super) fn speak(job: &Job<'_>) -> Result<Speech> {
+    job.check_length(LONGEST_TEXT, API.name)?;
+    let model = job.choices.model.unwrap_or(DEFAULT_MODEL);
+    let mut service = Service::new(&API, job.progress)?;
+    let mut request = json!({ "model": model, "input": job.text, "response_format": "wav" });
+    let (voice, mut warnings) = if let Some(id) = job.custom_id() {
+        request["voice"] = json!({ "id": id });
+        (id.to_owned(), Vec::new())
+    } else {
+        let (name, warnings) = job.base_voice(&voices::OPENAI, voices::DEFAULT_OPENAI);
+        request["voice"] = json!(name);
+        service.bad_request_hint = voices::suggestion(&voices::OPENAI, &name);
+        (name, warnings)
+    };
+    match job.style() {
+        Some(_) if model.starts_with("tts-1") => warnings.push(
+            Diagnostic::new("voice.audio.style", format!("{model} takes no style"))
+                .with_hint(format!("{DEFAULT_MODEL} does")),
+        ),
+        Some(style) => request["instructions"] = style.into(),
+        None => {}
+    }
+    let read = |body: &[u8]| Clip::from_wav(body).map_err(Setback::passing);
+    let clip = service.call(&service.url(&["audio", "speech"]), Some(&request), read)?;
+    Ok(Speech { clip, voice, model: model.to_owned(), warnings })
+}
+
+fn refusal(body: &Value) -> Refusal {
+    let error = &body["error"];
+    Refusal {
+        message: error["message"].as_str().map(str::to_owned),
+        is_out_of_quota: ["code", "type"].iter().any(|key| error[key] == "insufficient_quota"),
+        ..Refusal::default()
+    }
+}

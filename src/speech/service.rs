@@ -1,0 +1,182 @@
+//! What the hosted providers share: a key, a base URL, and bounded retries.
+
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use url::Url;
+
+use super::LOCAL_OFFER;
+use crate::system::net::{self, Network, Request, Response};
+use crate::text::{one_line, shorten};
+use crate::{Error, ErrorKind, Result, limits, system};
+
+const ATTEMPTS: u32 = 3;
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+/// The fixed facts about one provider's API.
+pub(super) struct Api {
+    pub(super) name: &'static str,
+    pub(super) key_variable: &'static str,
+    pub(super) url_variable: &'static str,
+    pub(super) url: &'static str,
+    pub(super) key_header: &'static str,
+    pub(super) key_prefix: &'static str,
+    /// Reads the body of an error reply.
+    pub(super) refusal: fn(&Value) -> Refusal,
+}
+
+/// What a provider's error says.
+#[derive(Default)]
+pub(super) struct Refusal {
+    pub(super) message: Option<String>,
+    pub(super) wait: Option<Duration>,
+    pub(super) is_bad_key: bool,
+    /// The account's allowance is spent, so a short wait will not help.
+    pub(super) is_out_of_quota: bool,
+}
+
+/// Why one attempt gave nothing.
+pub(super) enum Setback {
+    Final(Error),
+    /// Worth another attempt, after the wait that the provider asked for, if it named one.
+    Passing(Error, Option<Duration>),
+}
+
+impl Setback {
+    pub(super) fn passing(error: Error) -> Self {
+        Self::Passing(error, None)
+    }
+}
+
+pub(super) struct Service<'a> {
+    api: &'static Api,
+    key: String,
+    base: Url,
+    network: Network,
+    progress: &'a dyn Fn(&str),
+    /// The likely fix when the provider calls the request itself wrong.
+    pub(super) bad_request_hint: Option<String>,
+}
+
+impl<'a> Service<'a> {
+    pub(super) fn new(api: &'static Api, progress: &'a dyn Fn(&str)) -> Result<Self> {
+        let mut network = Network::from_environment(false);
+        if network.is_offline() {
+            let message = format!("{} was not contacted: OPENAGENT_OFFLINE is set", api.name);
+            return Err(Error::new(ErrorKind::Unreachable, message).with_hint(LOCAL_OFFER));
+        }
+        let key = system::variable(api.key_variable).ok_or_else(|| {
+            Error::usage(format!("{} is not set", api.key_variable))
+                .with_hint(format!("set it to your {} API key, or {LOCAL_OFFER}", api.name))
+        })?;
+        let chosen = system::variable(api.url_variable);
+        let base = net::web_url(chosen.as_deref().unwrap_or(api.url)).ok_or_else(|| {
+            Error::usage(format!("{} is not an http(s) URL", api.url_variable))
+                .with_hint(format!("unset it, or write it like {}", api.url))
+        })?;
+        if chosen.is_some() {
+            network.name(&base);
+        }
+        Ok(Self { api, key, base, network, progress, bad_request_hint: None })
+    }
+
+    /// The base URL with these segments added, each escaped.
+    pub(super) fn url(&self, segments: &[&str]) -> Url {
+        let mut url = self.base.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        url
+    }
+
+    /// Sends a request until `read` accepts the body of a successful reply, or attempts run out.
+    pub(super) fn call<T>(
+        &self,
+        url: &Url,
+        json: Option<&Value>,
+        read: impl Fn(&[u8]) -> Result<T, Setback>,
+    ) -> Result<T> {
+        let mut attempt = 1;
+        loop {
+            let (error, asked) = match self.send(url, json).and_then(|body| read(&body)) {
+                Ok(found) => return Ok(found),
+                Err(Setback::Final(error)) => return Err(error.about(self.api.name)),
+                Err(Setback::Passing(error, asked)) => (error.about(self.api.name), asked),
+            };
+            let wait = asked.unwrap_or(FIRST_WAIT * 2_u32.pow(attempt - 1));
+            if wait > LONGEST_WAIT {
+                let hint = format!("it asks for a wait of {} s; try again then", wait.as_secs());
+                return Err(error.with_hint(format!("{hint}, or {LOCAL_OFFER}")));
+            }
+            if attempt == ATTEMPTS {
+                let message = format!("{} (tried {ATTEMPTS} times)", error.message());
+                return Err(Error::new(error.kind(), message)
+                    .with_hint(format!("try again later, or {LOCAL_OFFER}")));
+            }
+            let seconds = wait.as_secs_f64();
+            (self.progress)(&format!("{}; trying again in {seconds:.1} s", error.message()));
+            std::thread::sleep(wait);
+            attempt += 1;
+        }
+    }
+
+    fn send(&self, url: &Url, json: Option<&Value>) -> Result<Vec<u8>, Setback> {
+        let credential = format!("{}{}", self.api.key_prefix, self.key);
+        let started = Instant::now();
+        let sent = self.network.fetch(&Request {
+            url,
+            limit: limits::AUDIO,
+            deadline: limits::SPEECH_DEADLINE,
+            headers: &[(self.api.key_header, &credential)],
+            json,
+        });
+        // A request that was lost late may have been served, and so paid for.
+        let was_lost_early = started.elapsed() < limits::FETCH_DEADLINE;
+        match sent {
+            Ok(response) if response.status == 200 => Ok(response.body),
+            Ok(response) => Err(self.setback(&response)),
+            Err(error) if error.kind() == ErrorKind::Unreachable && was_lost_early => {
+                Err(Setback::passing(error))
+            }
+            Err(error) => Err(Setback::Final(error)),
+        }
+    }
+
+    fn setback(&self, response: &Response) -> Setback {
+        let refusal = serde_json::from_slice(&response.body)
+            .map(|body| (self.api.refusal)(&body))
+            .unwrap_or_default();
+        // Some services quote the key that they refuse.
+        let said = refusal.message.map(|said| one_line(&said.replace(&self.key, "[key]")));
+        let said = said.map(|said| format!(": {}", shorten(&said, 300))).unwrap_or_default();
+        let error = Error::io(format!("HTTP {}{said}", response.status));
+        let hint = match response.status {
+            _ if refusal.is_out_of_quota => {
+                format!("the account's quota is spent; raise it, or {LOCAL_OFFER}")
+            }
+            408 | 429 | 500 | 502..=504 => {
+                let header = || seconds(response.retry_after.as_deref()?);
+                return Setback::Passing(error, refusal.wait.or_else(header));
+            }
+            status if refusal.is_bad_key || matches!(status, 401 | 403) => {
+                format!("check {}, and what that key may do", self.api.key_variable)
+            }
+            300..=399 => format!("a key follows no redirect; correct {}", self.api.url_variable),
+            404 => format!(
+                "check the model, which may be retired, the voice and {}",
+                self.api.url_variable
+            ),
+            _ => self
+                .bad_request_hint
+                .clone()
+                .unwrap_or_else(|| "check --voice, --model and the length of the text".to_owned()),
+        };
+        Setback::Final(error.with_hint(hint))
+    }
+}
+
+/// A delay written as `36`, `36s` or `0.25s`.
+pub(super) fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.trim().trim_end_matches('s').parse().ok()?).ok()
+}

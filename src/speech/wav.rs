@@ -1,0 +1,150 @@
+//! 16-bit PCM, read from whatever header a speech engine gave it and written with a true one.
+
+use crate::{Error, Result, limits};
+
+const SAMPLE_BYTES: u16 = 2;
+const PCM: u16 = 1;
+const EXTENSIBLE: u16 = 0xfffe;
+
+/// Sound that is at least one sample long.
+pub(crate) struct Clip {
+    rate: u32,
+    channels: u16,
+    samples: Vec<u8>,
+}
+
+impl Clip {
+    /// A WAV, or else bare little-endian samples of the given rate and channels.
+    pub(super) fn from_wav_or_pcm(bytes: &[u8], rate: u32, channels: u16) -> Result<Self> {
+        if bytes.starts_with(b"RIFF") {
+            return Self::from_wav(bytes);
+        }
+        let is_compressed = [&b"ID3"[..], b"OggS", b"fLaC"].iter().any(|m| bytes.starts_with(m));
+        if is_compressed || is_text(bytes) {
+            return Err(Error::io("the reply is not PCM audio"));
+        }
+        Self::new(bytes, rate, channels)
+    }
+
+    /// Engines that stream cannot know the length, so a size past the end means "to the end".
+    pub(super) fn from_wav(bytes: &[u8]) -> Result<Self> {
+        limits::AUDIO.check(bytes.len())?;
+        if !bytes.starts_with(b"RIFF") || bytes.get(8..12) != Some(b"WAVE") {
+            return Err(Error::io("the reply is not a WAV"));
+        }
+        let (mut rest, mut format) = (&bytes[12..], None);
+        while let Some((&[a, b, c, d, size @ ..], body)) = rest.split_first_chunk::<8>() {
+            let size = (u32::from_le_bytes(size) as usize).min(body.len());
+            match (&[a, b, c, d], format) {
+                (b"fmt ", _) => format = Some(rate_and_channels(&body[..size])?),
+                (b"data", Some((rate, channels))) => {
+                    return Self::new(if size == 0 { body } else { &body[..size] }, rate, channels);
+                }
+                _ => {}
+            }
+            rest = body.get(size + size % 2..).unwrap_or_default();
+        }
+        Err(Error::io("the reply is a WAV with no audio"))
+    }
+
+    fn new(samples: &[u8], rate: u32, channels: u16) -> Result<Self> {
+        limits::AUDIO.check(samples.len())?;
+        if !(1000..=384_000).contains(&rate) || !(1..=8).contains(&channels) {
+            return Err(Error::io(format!("the reply claims {channels} channels at {rate} Hz")));
+        }
+        let whole = samples.len() - samples.len() % usize::from(channels * SAMPLE_BYTES);
+        if whole == 0 {
+            return Err(Error::io("the reply holds no audio"));
+        }
+        Ok(Self { rate, channels, samples: samples[..whole].to_vec() })
+    }
+
+    /// Adds a clip of the same format to the end of this one.
+    pub(super) fn followed_by(mut self, next: &Self) -> Result<Self> {
+        if (self.rate, self.channels) != (next.rate, next.channels) {
+            return Err(Error::io("the parts of the reply differ in format"));
+        }
+        self.samples.extend(&next.samples);
+        Ok(self)
+    }
+
+    pub(crate) fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.samples.len() as f64 / f64::from(self.bytes_per_second())
+    }
+
+    fn bytes_per_second(&self) -> u32 {
+        self.rate * u32::from(self.channels * SAMPLE_BYTES)
+    }
+
+    pub(crate) fn to_wav(&self) -> Vec<u8> {
+        let size = self.samples.len() as u32;
+        let parts: [&[u8]; 13] = [
+            b"RIFF",
+            &(size + 36).to_le_bytes(),
+            b"WAVEfmt ",
+            &16_u32.to_le_bytes(),
+            &PCM.to_le_bytes(),
+            &self.channels.to_le_bytes(),
+            &self.rate.to_le_bytes(),
+            &self.bytes_per_second().to_le_bytes(),
+            &(self.channels * SAMPLE_BYTES).to_le_bytes(),
+            &(SAMPLE_BYTES * 8).to_le_bytes(),
+            b"data",
+            &size.to_le_bytes(),
+            &self.samples,
+        ];
+        parts.concat()
+    }
+}
+
+/// A proxy's page, or JSON, sent with status 200.
+fn is_text(bytes: &[u8]) -> bool {
+    matches!(bytes.trim_ascii_start(), [b'<' | b'{', ..]) && std::str::from_utf8(bytes).is_ok()
+}
+
+fn rate_and_channels(chunk: &[u8]) -> Result<(u32, u16)> {
+    let words: Vec<u16> =
+        chunk.as_chunks().0.iter().take(8).copied().map(u16::from_le_bytes).collect();
+    match words[..] {
+        [PCM | EXTENSIBLE, channels, low, high, _, _, _, 16] => {
+            Ok((u32::from(high) << 16 | u32::from(low), channels))
+        }
+        _ => Err(Error::io("the reply is a WAV, but not of 16-bit PCM")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Clip;
+
+    fn wav() -> Vec<u8> {
+        Clip::new(&[1, 2, 3, 4, 5, 6], 24_000, 1).unwrap().to_wav()
+    }
+
+    #[test]
+    fn chunks_around_the_samples_are_not_sound() {
+        let padded = b"LIST\x03\0\0\0abc\0";
+        let decorated = [&wav()[..36], padded, &wav()[36..], padded].concat();
+        assert_eq!(Clip::from_wav(&decorated).unwrap().to_wav(), wav());
+    }
+
+    #[test]
+    fn a_damaged_wav_is_refused_or_written_whole() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..5000 {
+            let mut bytes = wav();
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
+            bytes.truncate(random.usize(30..=bytes.len()));
+            if let Ok(clip) = Clip::from_wav(&bytes) {
+                let written = clip.to_wav();
+                let reader = hound::WavReader::new(written.as_slice()).unwrap();
+                assert_eq!(reader.len() as usize * 2 + 44, written.len());
+            }
+        }
+    }
+}
