@@ -1,1 +1,10 @@
-//! Tests of the author commands.
+//! From nothing to a talking card, and CI for adopters.
+
+mod adopters;
+mod doctor;
+mod flow;
+mod hosted_speech;
+mod init;
+mod manual;
+mod providers;
+mod speak;

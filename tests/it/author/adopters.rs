@@ -1,0 +1,108 @@
+//! The GitHub action and the pre-commit hook.
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox, persona, repository};
+
+fn yaml(file: &str) -> Value {
+    serde_yaml::from_str(&std::fs::read_to_string(repository(file)).unwrap()).unwrap()
+}
+
+/// The id and text of each of the action's scripts.
+fn scripts() -> Vec<(String, String)> {
+    let script = |step: &Value| Some((step["id"].as_str()?.into(), step["run"].as_str()?.into()));
+    yaml("action.yml")["runs"]["steps"].as_array().unwrap().iter().filter_map(script).collect()
+}
+
+/// Runs one of them as a runner would, with the sandbox as its temporary folder.
+fn step(sandbox: &Sandbox, id: &str, variables: &[(&str, &str)]) -> Run {
+    let (_, script) = scripts().into_iter().find(|(found, _)| found == id).unwrap();
+    let mut bash =
+        sandbox.inside("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", &script]);
+    bash.env("RUNNER_TEMP", sandbox.path("temp")).env("GITHUB_PATH", sandbox.path("path"));
+    Run::of(bash.env("GITHUB_OUTPUT", sandbox.path("output")).envs(variables.iter().copied()))
+}
+
+#[test]
+fn no_input_is_pasted_into_a_script() {
+    assert_eq!(scripts().len(), 3);
+    for (id, script) in scripts() {
+        assert!(!script.contains("${{"), "{id}");
+    }
+}
+
+#[test]
+fn the_hooks_command_fails_on_a_bad_persona() {
+    let hooks = yaml(".pre-commit-hooks.yaml");
+    let entry = hooks[0]["entry"].as_str().unwrap().strip_prefix("openagent ").unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("a.persona.yaml", persona("a"));
+    sandbox.write("b.persona.yaml", "id: b");
+    sandbox.run(&format!("{entry} a.persona.yaml")).exits(0);
+    sandbox.run(&format!("{entry} a.persona.yaml b.persona.yaml")).exits(1);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs bash"]
+fn the_action_validates_what_its_inputs_name() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("temp/openagent/bin")).unwrap();
+    let installed = sandbox.path("temp/openagent/bin/openagent");
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_openagent"), installed).unwrap();
+    sandbox.write("my cast/a.persona.yaml", persona("a"));
+    sandbox.minted("crew/b.persona.yaml", &persona("b"), 1);
+    sandbox.edit("crew/b.persona.yaml", "Lock keeper", "Admiral");
+    let validate =
+        |files, strict| step(&sandbox, "validate", &[("FILES", files), ("STRICT", strict)]);
+
+    validate("my cast\ncrew/*.yaml\n", "false")
+        .exits(0)
+        .says("(id: a)")
+        .says("::warning file=crew");
+    validate("", "true").exits(1).says("(id: a)").says("::error file=crew/b.persona.yaml");
+    validate("crew none/*.yaml", "false").exits(2);
+    validate(".", "yes").exits(2).says("true or false");
+    validate("$(touch ran) --help; touch ran", "false").exits(2).omits("Usage");
+    assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+#[ignore = "needs bash and git"]
+fn the_cache_key_follows_the_source_and_not_the_build() {
+    let sandbox = Sandbox::new();
+    let key_after_writing = |file: &str, text: &str| {
+        sandbox.write(file, text);
+        step(&sandbox, "source", &[("GITHUB_ACTION_PATH", "action")]).exits(0);
+        sandbox.read("output").lines().last().unwrap().to_owned()
+    };
+    let first = key_after_writing("action/src/lib.rs", "one");
+    assert_eq!(key_after_writing("action/target/binary", "built"), first);
+    assert_ne!(key_after_writing("action/src/lib.rs", "two"), first);
+}
+
+#[test]
+#[ignore = "needs actionlint, shellcheck and git"]
+fn the_action_and_the_documented_workflow_pass_their_linters() {
+    let sandbox = Sandbox::new();
+    sandbox.tool("git init -q").exits(0);
+    sandbox.write("action.yml", std::fs::read(repository("action.yml")).unwrap());
+    let page = std::fs::read_to_string(repository("docs/ci.md")).unwrap();
+    let workflow = page.split("```yaml").nth(1).unwrap().split("```").next().unwrap();
+    let file = ".github/workflows/personas.yml";
+    sandbox.write(file, workflow.replace("OWNER/REPO@main", "./"));
+    sandbox.tool("actionlint").exits(0);
+    sandbox.edit(file, "strict:", "strictly:");
+    sandbox.tool("actionlint").exits(1).says("\"strictly\" is not defined");
+
+    // actionlint does not look inside an action, so its steps are linted as a workflow's.
+    let action = yaml("action.yml");
+    let input = serde_json::json!({ "type": "string" });
+    let inlined = serde_json::json!({
+        "on": { "workflow_call": { "inputs": { "files": input, "strict": input } } },
+        "jobs": { "action": { "runs-on": "ubuntu-latest", "steps": action["runs"]["steps"] } },
+    });
+    sandbox.write(file, serde_yaml::to_string(&inlined).unwrap());
+    sandbox.tool("shellcheck --version").exits(0);
+    sandbox.tool("actionlint").exits(0);
+}
