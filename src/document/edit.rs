@@ -1,7 +1,10 @@
 //! Rewrites a document to hold a new value, touching only the text of what differs.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
+use super::lines::{Lines, ends_in_block_scalar};
 use super::{Document, Entry, Kind, Node, Span, Style, emit};
 use crate::identity::canonical;
 use crate::{Error, Result};
@@ -9,7 +12,8 @@ use crate::{Error, Result};
 impl Document {
     /// This file with `wanted` as its value. The result is parsed again before it is trusted.
     pub(crate) fn rewritten(&self, wanted: &Value) -> Result<Self> {
-        let mut editor = Editor { text: &self.text, splices: Vec::new() };
+        let mut editor =
+            Editor { text: &self.text, lines: Lines::of(&self.text), splices: Vec::new() };
         if !editor.patch(&self.root, &self.value, wanted, Context::Root) {
             editor.splices.push((0..self.text.len(), emit::yaml(wanted)));
         }
@@ -28,16 +32,20 @@ impl Document {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Context {
     Root,
-    Block,
+    /// After a colon or a dash; `below` is where the next line starts.
+    Block {
+        below: usize,
+    },
     Flow,
 }
 
 struct Editor<'a> {
     text: &'a str,
+    lines: Lines<'a>,
     splices: Vec<(Span, String)>,
 }
 
-impl<'a> Editor<'a> {
+impl Editor<'_> {
     fn finish(mut self) -> String {
         let crlf =
             self.text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
@@ -74,7 +82,9 @@ impl<'a> Editor<'a> {
                 }
             }
             (Kind::List { flow: false, items }, Value::Array(old), Value::Array(new)) => {
-                return self.patch_block_list(node, items, old, new);
+                // A list that starts on its parent's line, as in `- - a`, has no whole lines.
+                return matches!(context, Context::Block { below }
+                    if below <= node.span.start && self.patch_block_list(below, items, old, new));
             }
             _ if node.span.is_empty() => return false,
             _ if context == Context::Flow => {
@@ -107,24 +117,37 @@ impl<'a> Editor<'a> {
     ) {
         let first = entries[0].key_span.start;
         let indent =
-            self.line_before(first).bytes().take_while(|byte| b" -".contains(byte)).count();
+            self.lines.line_before(first).bytes().take_while(|byte| b" -".contains(byte)).count();
+        let mut previous = None;
         for entry in entries {
-            let end = self.line_end(self.entry_end(entry));
+            let end = self
+                .lines
+                .append_point(&entry.value)
+                .max(self.lines.line_end(self.lines.entry_end(entry)));
+            let inside = Context::Block { below: self.lines.line_end(entry.key_span.end) };
             match new.get(&entry.key) {
                 None => {
-                    let start = entry.key_span.start - self.line_before(entry.key_span.start).len();
-                    self.splices.push((start..end, String::new()));
+                    let before = self.lines.line_before(entry.key_span.start);
+                    let start = entry.key_span.start - before.len();
+                    // A dash on the key's line belongs to the list around, and stays.
+                    match before.rfind("- ") {
+                        Some(dash) => self.splices.push((start + dash + 1..end, "\n".to_owned())),
+                        None => self.remove_lines(start..end, previous),
+                    }
+                    continue;
                 }
-                Some(value)
-                    if !self.patch(&entry.value, &old[&entry.key], value, Context::Block) =>
-                {
-                    let colon = self.after_colon(entry);
+                Some(value) if !self.patch(&entry.value, &old[&entry.key], value, inside) => {
+                    let colon = self.lines.after_colon(entry);
                     let mut text = emit::after_colon(value, indent + 2);
-                    text.insert_str(text.find('\n').unwrap_or(0), self.comment_after(colon, entry));
+                    text.insert_str(
+                        text.find('\n').unwrap_or(0),
+                        self.lines.comment_after(colon, entry),
+                    );
                     self.splices.push((colon..end, text));
                 }
                 Some(_) => {}
             }
+            previous = Some(&*entry.value);
         }
         let added: String = new
             .iter()
@@ -133,40 +156,58 @@ impl<'a> Editor<'a> {
             .collect();
         if !added.is_empty() {
             let at = if context == Context::Root {
-                self.last_line_start(node)
+                self.lines.last_line_start(node)
             } else {
-                self.append_point(node)
+                self.lines.append_point(node)
             };
             self.splices.push((at..at, added));
         }
     }
 
-    /// Keeps the items that stay, with their comments, when the list only grew or changed in place.
+    /// Keeps the lines of the items that stay, and so their comments.
     fn patch_block_list(
         &mut self,
-        node: &Node,
-        items: &[std::sync::Arc<Node>],
+        start: usize,
+        items: &[Arc<Node>],
         old: &[Value],
         new: &[Value],
     ) -> bool {
-        let mark = self.splices.len();
-        let in_place = new.len() >= old.len()
-            && items.iter().zip(old.iter().zip(new)).all(|(item, (old, new))| {
-                old == new
-                    || matches!(item.kind, Kind::Scalar { .. })
-                        && self.patch(item, old, new, Context::Block)
-            });
-        let dash = self.line_before(items[0].span.start);
-        if !in_place || dash.trim() != "-" {
-            self.splices.truncate(mark);
+        let Some(lines) = self.lines.item_lines(start, items).filter(|_| !new.is_empty()) else {
             return false;
+        };
+        let indent = self.text[lines[0].start..].bytes().take_while(|&byte| byte == b' ').count();
+        let same = |(a, b): &(&Value, &Value)| a == b;
+        let head = old.iter().zip(new).take_while(same).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+        let (old_end, new_end) = (old.len() - tail, new.len() - tail);
+        for i in head..old_end {
+            if i >= new_end {
+                self.remove_lines(lines[i].clone(), i.checked_sub(1).map(|before| &*items[before]));
+            } else if !self.patch(
+                &items[i],
+                &old[i],
+                &new[i],
+                Context::Block { below: self.lines.line_end(lines[i].start) },
+            ) {
+                self.splices.push((lines[i].clone(), emit::item(&new[i], indent)));
+            }
         }
-        let indent = dash.len() - dash.trim_start().len();
-        let added: String =
-            new[old.len()..].iter().map(|value| emit::item(value, indent)).collect();
-        let at = self.append_point(node);
-        self.splices.push((at..at, added));
+        let added =
+            new[old_end.min(new_end)..new_end].iter().map(|value| emit::item(value, indent));
+        let at = old_end.checked_sub(1).map_or(lines[0].start, |last| lines[last].end);
+        self.splices.push((at..at, added.collect()));
         true
+    }
+
+    /// Blank lines would join a block scalar that ends just before, so they go too.
+    fn remove_lines(&mut self, mut lines: Span, previous: Option<&Node>) {
+        while previous.is_some_and(ends_in_block_scalar)
+            && lines.end < self.text.len()
+            && self.text[lines.end..self.lines.line_end(lines.end)].trim().is_empty()
+        {
+            lines.end = self.lines.line_end(lines.end);
+        }
+        self.splices.push((lines, String::new()));
     }
 
     fn patch_flow_map(
@@ -176,7 +217,7 @@ impl<'a> Editor<'a> {
         old: &Map<String, Value>,
         new: &Map<String, Value>,
     ) {
-        let layout = self.flow_layout(node, &entries[0]);
+        let layout = self.lines.flow_layout(node, &entries[0]);
         let written = |value: &Value| match layout {
             Some((indent, step)) => {
                 emit::json(value, Some(step)).replace('\n', &format!("\n{indent}"))
@@ -187,9 +228,11 @@ impl<'a> Editor<'a> {
         self.splices
             .push((entries[0].key_span.start..entries[first_kept].key_span.start, String::new()));
         for (i, entry) in entries.iter().enumerate().skip(first_kept) {
-            let end = self.entry_end(entry);
+            let end = self.lines.entry_end(entry);
             match new.get(&entry.key) {
-                None => self.splices.push((self.entry_end(&entries[i - 1])..end, String::new())),
+                None => {
+                    self.splices.push((self.lines.entry_end(&entries[i - 1])..end, String::new()))
+                }
                 Some(value)
                     if !self.patch(&entry.value, &old[&entry.key], value, Context::Flow) =>
                 {
@@ -206,88 +249,7 @@ impl<'a> Editor<'a> {
                 format!(",{separator}{}: {}", written(&key.as_str().into()), written(value))
             })
             .collect();
-        let at = self.entry_end(&entries[entries.len() - 1]);
+        let at = self.lines.entry_end(&entries[entries.len() - 1]);
         self.splices.push((at..at, added));
-    }
-
-    /// The indent of a flow mapping's keys and of one level, if its keys stand on their own lines.
-    fn flow_layout(&self, node: &Node, first: &Entry) -> Option<(&'a str, &'a str)> {
-        let indent = self.line_before(first.key_span.start);
-        let opening = self.line_before(node.span.start);
-        let outer = opening.len() - opening.trim_start().len();
-        indent
-            .trim()
-            .is_empty()
-            .then(|| (indent, indent.get(outer..).filter(|step| !step.is_empty()).unwrap_or("  ")))
-    }
-
-    fn line_before(&self, at: usize) -> &'a str {
-        &self.text[self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)..at]
-    }
-
-    /// The start of the line after the one that holds `at`.
-    fn line_end(&self, at: usize) -> usize {
-        self.text[at..].find('\n').map_or(self.text.len(), |newline| at + newline + 1)
-    }
-
-    fn after_colon(&self, entry: &Entry) -> usize {
-        let rest = &self.text[entry.key_span.end..];
-        let gap = rest.len() - rest.trim_start_matches([' ', '\t']).len();
-        entry.key_span.end + if rest[gap..].starts_with(':') { gap + 1 } else { 0 }
-    }
-
-    /// The comment on a key's own line, which outlives the value that is replaced.
-    fn comment_after(&self, colon: usize, entry: &Entry) -> &'a str {
-        let line_end = self.line_end(colon);
-        let value_end = self.entry_end(entry);
-        let from = if value_end < line_end { value_end } else { colon };
-        let rest = self.text[from..line_end].trim_end();
-        let is_clean = rest.trim_start().starts_with(['#', '|', '>']);
-        rest.find(" #")
-            .filter(|_| is_clean)
-            .map_or("", |hash| &rest[rest[..hash].trim_end().len()..])
-    }
-
-    fn entry_end(&self, entry: &Entry) -> usize {
-        self.content_end(&entry.value).max(self.after_colon(entry))
-    }
-
-    /// Just past a node's last character.
-    fn content_end(&self, node: &Node) -> usize {
-        match &node.kind {
-            Kind::Map { flow: false, entries } => {
-                entries.last().map_or(0, |last| self.entry_end(last))
-            }
-            Kind::List { flow: false, items } => match items.last() {
-                Some(last) if last.span.is_empty() => self.text[..last.span.end].trim_end().len(),
-                last => last.map_or(0, |last| self.content_end(last)),
-            },
-            Kind::Scalar { style: Style::Plain, .. } if node.span.is_empty() => 0,
-            _ => self.text[..node.span.end].trim_end_matches([' ', '\t', '\r', '\n']).len(),
-        }
-    }
-
-    /// Where new lines go after a block collection.
-    fn append_point(&self, node: &Node) -> usize {
-        let last = match &node.kind {
-            Kind::Map { flow: false, entries } => entries.last().map(|entry| &entry.value),
-            Kind::List { flow: false, items } => items.last(),
-            _ => None,
-        };
-        let next_line = self.line_end(self.content_end(node));
-        match (&node.kind, last) {
-            (_, Some(last)) => self.append_point(last).max(next_line),
-            // Blank lines after a block scalar may be part of its value.
-            (Kind::Scalar { style: Style::Block, .. }, _) => {
-                self.last_line_start(node).max(next_line)
-            }
-            _ => next_line,
-        }
-    }
-
-    /// The start of the line on which the parser left a node: before `...`, or the file's end.
-    fn last_line_start(&self, node: &Node) -> usize {
-        let end = node.span.end.min(self.text.len());
-        if end == self.text.len() { end } else { end - self.line_before(end).len() }
     }
 }

@@ -8,6 +8,9 @@ use crate::text::{escape_in_json, is_hazard};
 /// Words that YAML 1.1 reads as booleans or null.
 const RESERVED: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
 
+/// YAML wants a `?` before a longer key.
+const LONGEST_IMPLICIT_KEY: usize = 1024;
+
 /// A mapping as a YAML file.
 pub(crate) fn yaml(value: &Value) -> String {
     value.as_object().into_iter().flatten().map(|(key, value)| entry(key, value, 0)).collect()
@@ -15,7 +18,12 @@ pub(crate) fn yaml(value: &Value) -> String {
 
 /// `key: value` at an indent, with its final newline.
 pub(crate) fn entry(key: &str, value: &Value, indent: usize) -> String {
-    format!("{:indent$}{}:{}", "", string(key), after_colon(value, indent + 2))
+    let (key, body) = (string(key), after_colon(value, indent + 2));
+    if key.len() < LONGEST_IMPLICIT_KEY {
+        format!("{:indent$}{key}:{body}", "")
+    } else {
+        format!("{0:indent$}? {key}\n{0:indent$}:{body}", "")
+    }
 }
 
 /// `- value` at an indent, with its final newline.

@@ -2,9 +2,14 @@
 
 mod edit;
 pub(crate) mod emit;
+mod lines;
 mod locate;
 mod parse;
+#[cfg(test)]
+pub(crate) mod samples;
 mod scalar;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
