@@ -102,8 +102,12 @@ impl Keystore {
 
     /// Notes that a persona signs with the home's own key, so that no other is given it later.
     pub(crate) fn claim_own(&self, id: &str) -> Result<()> {
-        if self.persona_keys().next().is_none() {
-            self.for_persona(id)?;
+        let is_unclaimed = || self.persona_keys().next().is_none();
+        if is_unclaimed() {
+            let _lock = self.lock()?;
+            if is_unclaimed() {
+                StoredKey::create(self.own_while_locked()?.key, self.path_for(id, ""))?;
+            }
         }
         Ok(())
     }

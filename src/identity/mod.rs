@@ -28,8 +28,9 @@ pub(crate) fn to_base64(bytes: impl AsRef<[u8]>) -> String {
 
 /// Standard base64, however it was wrapped or padded.
 pub(crate) fn from_base64(text: impl AsRef<[u8]>) -> Option<Vec<u8>> {
-    let mut compact: Vec<u8> =
-        text.as_ref().iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    // This may be a private key, so the copy is made once and wiped.
+    let mut compact = zeroize::Zeroizing::new(text.as_ref().to_vec());
+    compact.retain(|byte| !byte.is_ascii_whitespace());
     while compact.pop_if(|last| *last == b'=').is_some() {}
-    STANDARD_NO_PAD.decode(compact).ok()
+    STANDARD_NO_PAD.decode(&*compact).ok()
 }

@@ -133,6 +133,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8], keep: Keep) -> Result<()> {
     })
     .map_err(failed)?;
     if let Some(old) = existing {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Matters under sudo and in containers; anyone but root may be refused, harmlessly.
+            let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        }
         draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
     }
     draft.as_file_mut().write_all(bytes).map_err(failed)?;

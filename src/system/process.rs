@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -50,8 +51,7 @@ pub(crate) fn run(
         return Err(io::Error::other("the program's pipes could not be opened"));
     };
     // Detached, so that a grandchild that holds a pipe open cannot outlast the deadline.
-    let stdout = std::thread::spawn(move || drain(stdout));
-    let stderr = std::thread::spawn(move || drain(stderr));
+    let (stdout, stderr) = (drain(stdout), drain(stderr));
     let started = Instant::now();
     let (status, fed) = std::thread::scope(|scope| {
         let feeder = scope.spawn(move || feed(&mut stdin));
@@ -69,20 +69,28 @@ pub(crate) fn run(
         (status, feeder.join().is_ok_and(|fed| fed.is_ok()))
     });
     let status = status?;
+    let collect = |output: Receiver<Vec<u8>>| {
+        let remaining = patience.saturating_sub(started.elapsed()).max(Duration::from_secs(1));
+        output.recv_timeout(remaining).unwrap_or_default()
+    };
     Ok(Finished {
         success: status.success() && fed,
         status: if fed { status.to_string() } else { format!("it stopped reading ({status})") },
-        stdout: stdout.join().unwrap_or_default(),
-        stderr: String::from_utf8_lossy(&stderr.join().unwrap_or_default()).into_owned(),
+        stdout: collect(stdout),
+        stderr: String::from_utf8_lossy(&collect(stderr)).into_owned(),
     })
 }
 
 /// Keeps one byte more than any caller accepts, and discards the rest.
-fn drain(mut pipe: impl Read) -> Vec<u8> {
-    let mut kept = Vec::new();
-    let _ = (&mut pipe).take(limits::AUDIO.bytes as u64 + 1).read_to_end(&mut kept);
-    let _ = io::copy(&mut pipe, &mut io::sink());
-    kept
+fn drain(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+    let (done, output) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut kept = Vec::new();
+        let _ = (&mut pipe).take(limits::AUDIO.bytes as u64 + 1).read_to_end(&mut kept);
+        let _ = io::copy(&mut pipe, &mut io::sink());
+        done.send(kept)
+    });
+    output
 }
 
 /// A temporary folder for another program's files, removed on drop and on an interrupt.
