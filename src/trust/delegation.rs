@@ -1,5 +1,7 @@
 //! A root key lending its name to a working key, taking it back, and who a signature then counts for.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,6 +23,15 @@ pub(crate) enum Terms {
 }
 
 impl Terms {
+    pub(crate) fn check(&self) -> Result<()> {
+        let (start, end) = self.window()?;
+        if start < end {
+            Ok(())
+        } else {
+            Err(Error::usage("--not-after must be later than --not-before"))
+        }
+    }
+
     /// The half-open span of time that the statement is about.
     fn window(&self) -> Result<(Timestamp, Timestamp)> {
         let (start, end) = match self {
@@ -47,10 +58,7 @@ pub(crate) fn sign(
     role: Option<&str>,
     terms: &Terms,
 ) -> Result<Value> {
-    let (start, end) = terms.window()?;
-    if end <= start {
-        return Err(Error::usage("--not-after must be later than --not-before"));
-    }
+    terms.check()?;
     let typ = if matches!(terms, Terms::Delegation { .. }) { DELEGATION } else { REVOCATION };
     let mut body = json!({ "v": 1, "typ": typ, "root": root.did(), "leaf": leaf });
     for (name, value) in json!(terms).as_object().into_iter().flatten() {
@@ -127,17 +135,16 @@ impl Ledger {
             || self.statements.iter().filter(|statement| statement.leaf == signer.as_str());
         let covers = |terms: &Terms| terms.window().map(|(start, end)| start <= at && at < end);
         // A root that signed a revocation meant to revoke: if its time is unreadable, it covers all time.
-        let has_revoked = |root: &Did| {
-            about_signer().any(|s| {
-                s.root == *root
-                    && matches!(s.terms, Terms::Revocation { .. })
-                    && covers(&s.terms).unwrap_or(true)
+        let revokers: HashSet<&str> = about_signer()
+            .filter(|s| {
+                matches!(s.terms, Terms::Revocation { .. }) && covers(&s.terms).unwrap_or(true)
             })
-        };
+            .map(|s| s.root.as_str())
+            .collect();
         let delegation = about_signer().find(|s| {
             matches!(s.terms, Terms::Delegation { .. })
                 && covers(&s.terms).unwrap_or(false)
-                && !has_revoked(&s.root)
+                && !revokers.contains(s.root.as_str())
         });
         match delegation {
             Some(found) => {

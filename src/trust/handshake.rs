@@ -35,7 +35,7 @@ pub(crate) fn verify(presentation: &Value, nonce: &str, signature: &str) -> Resu
     }
 }
 
-fn check_nonce(nonce: &str) -> Result<()> {
+pub(crate) fn check_nonce(nonce: &str) -> Result<()> {
     if from_base64(nonce).is_some_and(|bytes| bytes.len() == 32 && to_base64(bytes) == nonce) {
         return Ok(());
     }

@@ -5,6 +5,8 @@ mod envelope;
 pub(crate) mod handshake;
 pub(crate) mod mint;
 pub(crate) mod org;
+#[cfg(test)]
+mod properties;
 pub(crate) mod provenance;
 pub(crate) mod receipt;
 pub(crate) mod registry;

@@ -212,3 +212,70 @@ impl Affiliation {
         &self.key_id
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::trust::provenance;
+
+    fn vectors() -> Value {
+        let path = "tests/fixtures/interop/statements.json";
+        encoding::json::<Value>(&std::fs::read(path).unwrap()).unwrap()["org"].take()
+    }
+
+    #[test]
+    fn urls_map_to_the_recorded_dids_and_back() {
+        for vector in vectors()["did_web"].as_array().unwrap() {
+            let org = WebDid::from_url(vector["url"].as_str().unwrap());
+            assert_eq!(org.as_ref().ok().map(WebDid::as_str), vector["did"].as_str());
+            if let Some(did) = vector["did"].as_str() {
+                assert_eq!(
+                    WebDid::parse(did).unwrap().document_url().as_str(),
+                    vector["document_url"]
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_did_cannot_show_one_domain_and_ask_another() {
+        for rest in [
+            "a.example%40b.example",
+            "a.example%2Fb",
+            "a.example:..:b",
+            "a.example%23",
+            "127.0.0.1",
+            "",
+        ] {
+            assert!(WebDid::parse(&format!("did:web:{rest}")).is_err(), "{rest}");
+        }
+    }
+
+    #[test]
+    fn the_recorded_attestations_have_the_recorded_verdicts() {
+        let vectors = vectors();
+        let document = OrgDocument::deserialize(&vectors["document"]).unwrap();
+        for vector in vectors["attestations"].as_array().unwrap() {
+            let persona = Persona::parse(vector["persona"].to_string()).unwrap();
+            let (block, proof) =
+                (Attestation::of(&persona).unwrap(), provenance::verify(&persona, None));
+            assert_eq!(block.signed_text(), vector["canonical"]);
+            let verdict = block.verify(proof.require().unwrap(), |_| Ok(document.clone())).ok();
+            assert_eq!(
+                verdict.as_ref().map(Affiliation::key_id),
+                vector["result"]["keyId"].as_str()
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_did_web_examples_of_the_standard_resolve() {
+        let bytes = std::fs::read("../shared/outside/standards/did-web.json").unwrap();
+        let vectors: [Value; 3] = encoding::json(&bytes).unwrap();
+        for vector in vectors {
+            let url = WebDid::parse(vector["did"].as_str().unwrap()).unwrap().document_url();
+            assert_eq!(url.as_str().replace("openagent.json", "did.json"), vector["url"]);
+        }
+    }
+}

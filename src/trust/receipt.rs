@@ -10,6 +10,9 @@ use crate::identity::{canonical, sha256_hex};
 use crate::system::clock;
 use crate::{Did, Error, Result, SecretKey};
 
+/// Each signature hashes the whole body again, so their number must be bounded.
+const MOST_SIGNATURES: usize = 64;
+
 pub(crate) struct Work<'a> {
     pub(crate) task: &'a str,
     pub(crate) result: &'a str,
@@ -85,7 +88,12 @@ pub(crate) fn verify(receipt: &Value, needed: Signatures) -> Result<Checked> {
     }
     let at = clock::parse(field("at")?).map_err(|error| Error::rejected(error.message()))?;
     let (signed_text, mut signers) = (canonical(body), Vec::new());
-    for envelope in receipt["sigs"].as_array().into_iter().flatten() {
+    let envelopes = receipt["sigs"].as_array().map_or(&[][..], Vec::as_slice);
+    if envelopes.len() > MOST_SIGNATURES {
+        let message = format!("too many signatures: the limit for a receipt is {MOST_SIGNATURES}");
+        return Err(Error::rejected(message));
+    }
+    for envelope in envelopes {
         let signer = envelope::open(envelope, &signed_text)?;
         if !signers.contains(&signer) {
             signers.push(signer);
@@ -107,15 +115,16 @@ pub(crate) struct History {
     total: usize,
     valid: usize,
     counterparties: Vec<String>,
-    /// Why each line that did not count was left out.
+    /// Why each record that did not count was left out.
     bad: Vec<String>,
 }
 
-/// Counts each receipt in JSON Lines once, and only those that name `owner` if there is one.
-pub(crate) fn history(lines: &str, owner: Option<&Did>) -> History {
+/// Counts each receipt once, and only those that name `owner` if there is one. `None` is a
+/// record that could not be parsed.
+pub(crate) fn history(records: Vec<Option<Value>>, owner: Option<&Did>) -> History {
     let (mut history, mut bodies, mut known) = (History::default(), HashSet::new(), HashSet::new());
-    let mut count = |line: &str| -> Result<Option<String>> {
-        let receipt: Value = serde_json::from_str(line).map_err(|_| Error::rejected("parse"))?;
+    let mut count = |record: Option<Value>| -> Result<Option<String>> {
+        let receipt = record.ok_or_else(|| Error::rejected("parse"))?;
         let [from, to] = verify(&receipt, Signatures::Both)?.parties;
         let other = match owner.map(Did::as_str) {
             None => None,
@@ -126,9 +135,9 @@ pub(crate) fn history(lines: &str, owner: Option<&Did>) -> History {
         let is_new = bodies.insert(sha256_hex(canonical(&receipt["receipt"])));
         if is_new { Ok(other) } else { Err(Error::rejected("duplicate")) }
     };
-    for line in lines.lines().filter(|line| !line.trim().is_empty()) {
+    for record in records {
         history.total += 1;
-        match count(line) {
+        match count(record) {
             Ok(other) => {
                 history.valid += 1;
                 history.counterparties.extend(other.filter(|other| known.insert(other.clone())));

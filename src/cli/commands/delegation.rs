@@ -78,6 +78,7 @@ enum Action {
 pub(super) fn run(args: Args) -> Result<Value> {
     let sign = |leaf: Leaf, terms: Terms| {
         let did = Did::parse(&leaf.leaf)?;
+        terms.check()?;
         delegation::sign(&args.identity.key()?, &did, leaf.role.as_deref(), &terms)
     };
     match args.action {

@@ -63,6 +63,7 @@ pub(super) fn run(args: Args) -> Result<Value> {
         }
         Step::Challenge => json!({ "nonce": handshake::challenge()? }),
         Step::Respond { nonce } => {
+            handshake::check_nonce(&nonce)?;
             let key = args.identity.key()?;
             json!({ "did": key.did(), "signature": handshake::respond(&key, &nonce)? })
         }

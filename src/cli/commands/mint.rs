@@ -66,7 +66,8 @@ pub(super) fn run(args: &Args, verb: Verb, format: Format) -> Result<Exit> {
         return Err(Error::usage("-o and - take one persona")
             .with_hint("name files alone to sign each in place"));
     }
-    args.out.iter().try_for_each(|out| files::check_output(out, &[]))?;
+    let parents: Vec<&Path> = args.derived_from.iter().map(Path::new).collect();
+    args.out.iter().try_for_each(|out| files::check_output(out, &parents))?;
     clock::stamp()?;
     let signer = match (&args.key, verb) {
         (Some(path), _) => Signer::Given(StoredKey::load(path)?),
@@ -112,6 +113,11 @@ fn parent(text: &str) -> Result<Value> {
     }
 }
 
+pub(super) fn check_not_the_face(out: &Path, persona: &Persona) -> Result<()> {
+    let face = persona.text("/face/ref").and_then(|reference| persona.base().file(reference));
+    files::check_output(out, face.as_deref().as_slice())
+}
+
 struct Job<'a> {
     signer: Signer,
     changes: Changes,
@@ -124,6 +130,7 @@ struct Job<'a> {
 impl Job<'_> {
     fn mint(&self, input: &Input) -> Result<Report> {
         let persona = input.persona()?;
+        self.out.iter().try_for_each(|out| check_not_the_face(out, &persona))?;
         let wants_face = self.changes.add_pin || provenance::face_pin(&persona).is_some();
         let face = if wants_face {
             Face::load(&persona, &Network::from_environment(false))

@@ -130,12 +130,19 @@ fn attest(args: &Attest) -> Result<Report> {
         (None, did) => WebDid::parse(did.as_deref().unwrap_or_default())?,
     };
     let (key, persona) = (SecretKey::load(&args.key)?, crate::Persona::load(&args.file)?);
+    args.out.iter().try_for_each(|out| super::mint::check_not_the_face(out, &persona))?;
     let face = Face::load(&persona, &Network::offline()).ok().flatten();
     let provenance = provenance::verify(&persona, face.as_ref());
     let agent = match (&args.agent, &provenance) {
         (Some(did), _) => Did::parse(did)?,
         (None, provenance) => provenance.require()?.did().clone(),
     };
+    if let Some(Ok(own)) = provenance::claimed_key(&persona)
+        && own != agent
+    {
+        return Err(Error::usage(format!("--agent is not this persona's key, which is {own}"))
+            .with_hint("such an attestation would never verify"));
+    }
     let block = Attestation::sign(&org, &agent, &key, args.key_id.clone(), args.issued_at.clone())?;
     let mut value = persona.value().clone();
     if value.get("org").is_none() {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::statement::{Identity, read_one, read_text};
+use super::statement::{Identity, read_log, read_one};
 use crate::system::clock;
 use crate::trust::receipt::{self, Signatures, Work};
 use crate::{Did, Result};
@@ -59,7 +59,7 @@ enum Action {
         #[arg(long)]
         one_sided_ok: bool,
     },
-    /// Count the valid receipts in a JSON Lines file
+    /// Count the valid receipts in a file that they were appended to
     #[command(after_help = EXAMPLES)]
     History {
         file: PathBuf,
@@ -73,7 +73,9 @@ pub(super) fn run(args: Args) -> Result<Value> {
     match args.action {
         Action::Sign { task, result, to, from, at, title } => {
             let (to, from) = (Did::parse(&to)?, from.as_deref().map(Did::parse).transpose()?);
-            let (at, key) = (at.map_or_else(clock::stamp, Ok)?, args.identity.key()?);
+            let at = at.map_or_else(clock::stamp, Ok)?;
+            clock::parse(&at)?;
+            let key = args.identity.key()?;
             let from = from.unwrap_or_else(|| key.did());
             receipt::sign(
                 &Work {
@@ -99,7 +101,7 @@ pub(super) fn run(args: Args) -> Result<Value> {
                 Some(did) => Some(Did::parse(&did)?),
                 None => args.identity.existing_key()?.map(|key| key.did()),
             };
-            Ok(json!(receipt::history(&read_text(&file)?, owner.as_ref())))
+            Ok(json!(receipt::history(read_log(&file)?, owner.as_ref())))
         }
     }
 }

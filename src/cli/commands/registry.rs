@@ -16,7 +16,7 @@ use crate::text::count;
 use crate::trust::registry::Status;
 use crate::trust::registry::publish::Folder;
 use crate::trust::registry::source::{self, Kind};
-use crate::{Did, Result};
+use crate::{Diagnostic, Did, Result};
 
 /// Members listed for each source in text; JSON has them all.
 const MEMBERS_SHOWN: usize = 20;
@@ -98,7 +98,10 @@ pub(super) fn run(args: Args, format: Format) -> Result<Exit> {
             Folder::create(&dir, &name, expires.as_deref())?;
             let text =
                 Text::verdict(true, "REGISTRY").plain(format!("{name} in {}", dir.display())).end();
-            let next = format!("add members: `openagent registry add {} PERSONA…`", dir.display());
+            let next = format!(
+                "run {} with the personas to list",
+                command("registry add", &dir.display().to_string())
+            );
             Report::success(json!({ "ok": true, "name": name }), text.field("next", next))
         }
         Some(Action::Add { dir, personas }) => return add(&dir, &personas, format),
@@ -147,7 +150,7 @@ fn add(dir: &Path, personas: &[PathBuf], format: Format) -> Result<Exit> {
         let text = Text::verdict(true, "ADDED").plain(format!("{} — {did}", persona.id())).end();
         Ok(Report::success(json, text).warn(missing))
     });
-    folder.into_inner().unwrap_or_else(PoisonError::into_inner).save()?;
+    folder.into_inner().unwrap_or_else(PoisonError::into_inner).save_additions()?;
     if format == Format::Text && exit == Exit::Success {
         crate::cli::terminal::out(Text::new().field("next", sign_next(dir)).as_str());
     }
@@ -156,8 +159,12 @@ fn add(dir: &Path, personas: &[PathBuf], format: Format) -> Result<Exit> {
 
 fn sign(dir: &Path, signer: &StoredKey, expires: Option<&str>) -> Result<Report> {
     let mut folder = Folder::open(dir)?;
-    let (version, members) = folder.sign(signer, expires)?;
     let did = signer.key.did();
+    let new_key = folder.published_key().filter(|old| *old != did).map(|old| {
+        Diagnostic::new("", format!("this registry was last signed by another key, {old}"))
+            .with_hint("its readers refuse it until they trust the new one")
+    });
+    let (version, members) = folder.sign(signer, expires)?;
     let text = Text::verdict(true, "SIGNED")
         .plain(format!("{}, version {version}, {}", dir.display(), count(members, "member")))
         .end()
@@ -169,7 +176,8 @@ fn sign(dir: &Path, signer: &StoredKey, expires: Option<&str>) -> Result<Report>
     Ok(Report::success(
         json!({ "ok": true, "version": version, "members": members, "did": did }),
         text,
-    ))
+    )
+    .warn(new_key))
 }
 
 fn status(statuses: &[Status]) -> Report {

@@ -46,23 +46,45 @@ pub(super) fn print(outcome: Result<Value>) -> Exit {
     report.print(Format::Json)
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+fn read_text(path: &Path) -> Result<String> {
     encoding::text(&Input::new(path).read(limits::STATEMENTS)?)
         .map_err(|error| error.about(path.display()))
 }
 
-/// One object, an array, or JSON Lines.
-pub(super) fn read_all(path: &Path) -> Result<Vec<Value>> {
+fn values(text: &str) -> serde_json::Result<Vec<Value>> {
     let mut all = Vec::new();
-    for value in serde_json::Deserializer::from_str(&read_text(path)?).into_iter() {
-        match value.map_err(|cause| {
-            Error::syntax(format!("{}: not valid JSON: {cause}", path.display()))
-        })? {
+    for value in serde_json::Deserializer::from_str(text).into_iter() {
+        match value? {
             Value::Array(items) => all.extend(items),
             single => all.push(single),
         }
     }
     Ok(all)
+}
+
+/// One object, an array, or objects one after another.
+pub(super) fn read_all(path: &Path) -> Result<Vec<Value>> {
+    values(&read_text(path)?)
+        .map_err(|cause| Error::syntax(format!("{}: not valid JSON: {cause}", path.display())))
+}
+
+/// Like [`read_all`], but a damaged record is `None` and costs no other.
+pub(super) fn read_log(path: &Path) -> Result<Vec<Option<Value>>> {
+    let text = read_text(path)?;
+    if let Ok(all) = values(&text) {
+        return Ok(all.into_iter().map(Some).collect());
+    }
+    // A record is one line, or several as we print it: indented, up to its closing brace.
+    let mut records: Vec<String> = Vec::new();
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        match records.last_mut() {
+            Some(open) if open.starts_with("{\n") && line.starts_with([' ', '}']) => {
+                open.push_str(line);
+            }
+            _ => records.push(format!("{line}\n")),
+        }
+    }
+    Ok(records.iter().map(|record| serde_json::from_str(record).ok()).collect())
 }
 
 pub(super) fn read_one(path: &Path) -> Result<Value> {

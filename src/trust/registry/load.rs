@@ -59,7 +59,7 @@ impl Status {
 
 pub(super) fn load(source: Source, network: &Network, contact: bool) -> Status {
     let is_local = matches!(source.index, Location::File(_));
-    let (reach, silence) = if is_local || contact && !network.is_offline() {
+    let (reach, silence) = if contact && (is_local || !network.is_offline()) {
         match download(&source, network) {
             Ok((index, signature)) => return accept(source, &index, signature.as_deref()),
             Err(cause) if cause.kind() == ErrorKind::Unreachable => (Reach::Unreachable, cause),
@@ -106,8 +106,9 @@ fn accept(source: Source, bytes: &[u8], signature: Option<&[u8]>) -> Status {
         let cache = Cache::of(&source)?;
         cache.refuse_rollback(&index)?;
         let stored = cache.remember_age(&index).and_then(|()| match source.index {
-            Location::Web(_) => cache.store(bytes, signature),
-            Location::File(_) => Ok(()),
+            // Such a source is read afresh in every run.
+            Location::File(_) if source.kind == Kind::Own => Ok(()),
+            _ => cache.store(bytes, signature),
         });
         let subject =
             format!("registry '{}' is not cached, so a rollback would go unnoticed", source.name);

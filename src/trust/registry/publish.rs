@@ -31,6 +31,7 @@ struct Draft {
 pub(crate) struct Folder {
     root: PathBuf,
     draft: Draft,
+    has_additions: bool,
     /// Keeps two edits from losing one another's members; not every platform can lock a folder.
     _lock: Option<fs::File>,
 }
@@ -44,24 +45,31 @@ impl Folder {
         let other = [("registryFormat", json!(1)), ("name", json!(name)), ("version", json!(0))];
         let other = other.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         let draft = Draft { other, slugs: Vec::new(), members: Map::new(), packs: Vec::new() };
-        let mut folder = Self { root: root.to_owned(), draft, _lock: None };
+        let mut folder = Self { root: root.to_owned(), draft, has_additions: false, _lock: None };
         folder.set_expiry(expires)?;
         files::create_folder(root)?;
         folder.save()
     }
 
     pub(crate) fn open(root: &Path) -> Result<Self> {
-        let lock = fs::File::open(root).ok().filter(|folder| folder.lock().is_ok());
+        // Opening a pipe would block.
+        let lock = root.is_dir().then(|| fs::File::open(root).ok()).flatten();
+        let lock = lock.filter(|folder| folder.lock().is_ok());
         let path = root.join("index.json");
         let bytes = files::read(&path, limits::INDEX).map_err(|error| {
             error.with_hint("`openagent registry init DIR --name NAME` starts a registry")
         })?;
         let draft = encoding::json(&bytes).map_err(|error| error.about(path.display()))?;
-        Ok(Self { root: root.to_owned(), draft, _lock: lock })
+        Ok(Self { root: root.to_owned(), draft, has_additions: false, _lock: lock })
     }
 
     pub(crate) fn name(&self) -> &str {
         self.draft.other.get("name").and_then(Value::as_str).unwrap_or("NAME")
+    }
+
+    /// The key that signed it last.
+    pub(crate) fn published_key(&self) -> Option<Did> {
+        source::read_public_key(&self.root.join("registry.pub")).ok()
     }
 
     /// Lists a verified persona, bound to its did, and copies it and its face into the folder.
@@ -91,6 +99,7 @@ impl Folder {
         self.draft.slugs.push(slug.to_owned());
         self.draft.members.insert(slug.to_owned(), json!(did));
         self.draft.packs.push(json!({ "slug": slug, "path": pack.join("/"), "did": did }));
+        self.has_additions = true;
         Ok(did.clone())
     }
 
@@ -177,7 +186,12 @@ impl Folder {
         Ok(text)
     }
 
-    pub(crate) fn save(&mut self) -> Result<()> {
+    /// With nothing added, the index keeps its exact bytes, and so its signature.
+    pub(crate) fn save_additions(&mut self) -> Result<()> {
+        if self.has_additions { self.save() } else { Ok(()) }
+    }
+
+    fn save(&mut self) -> Result<()> {
         let text = self.text()?;
         files::write(&self.root.join("index.json"), text.as_bytes(), Keep::Durable)
     }
