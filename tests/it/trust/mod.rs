@@ -1,1 +1,19 @@
-//! Signing, registries and statements.
+//! Signing, keys, registries, organisations and statements.
+
+mod cache;
+mod conformance;
+#[cfg(target_os = "linux")]
+mod failures;
+mod keys;
+#[cfg(target_os = "linux")]
+mod limits;
+mod network;
+mod org;
+mod publishing;
+mod registries;
+mod shapes;
+mod signing;
+mod statements;
+mod stored;
+mod support;
+mod upstream;
