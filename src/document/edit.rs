@@ -23,7 +23,7 @@ impl Document {
             Self::parse(&bytes).ok().filter(|edited| canonical(&edited.value) == canonical(wanted));
         edited.ok_or_else(|| {
             Error::usage("this file cannot be edited without changing other values in it").with_hint(
-                "write out the anchors, aliases and `?` keys in the blocks concerned; nothing was changed",
+                "write out the aliases and `?` keys in the blocks concerned, and end the file with a line break",
             )
         })
     }

@@ -26,6 +26,32 @@ pub(super) fn tree(text: &str, expansion: Expansion) -> Result<(Arc<Node>, Vec<D
     Ok((root, with_locations(text, builder.warnings)))
 }
 
+/// A parser stops where it can go no further, which is often a line after the slip itself.
+fn likely_fix(text: &str, at: usize, cause: &str) -> &'static str {
+    let end = text[text.floor_char_boundary(at)..]
+        .find('\n')
+        .map_or(text.len(), |n| text.floor_char_boundary(at) + n);
+    let nearby = || text[..end].lines().rev().take(3);
+    let starts_with = |marks: &[&str]| {
+        nearby().any(|line| marks.iter().any(|mark| line.trim_start().starts_with(mark)))
+    };
+    if cause.contains("tab") {
+        "indent with spaces"
+    } else if cause.contains("limit") {
+        "a file may be at most 64 levels deep"
+    } else if starts_with(&["```"]) {
+        "remove the ``` lines of the Markdown code block"
+    } else if starts_with(&["//", "/*"]) {
+        "remove the comment: JSON has none, and YAML's start with #"
+    } else if starts_with(&["<<<<<<<", "=======", ">>>>>>>"]) {
+        "resolve the merge conflict"
+    } else if nearby().any(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}')) {
+        "replace the no-break space (U+00A0) on this line or just above it with a plain space"
+    } else {
+        "check the indentation, and quote text that holds ': ' or starts with a symbol"
+    }
+}
+
 /// What a node costs once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
 struct Weight {
@@ -84,13 +110,7 @@ impl<'a> Builder<'a> {
                 Some(Err(fault)) => {
                     let at = fault.marker().byte_offset().unwrap_or(self.text.len());
                     let cause = fault.info();
-                    let hint = if cause.contains("tab") {
-                        "indent with spaces"
-                    } else if cause.contains("limit") {
-                        "a file may be at most 64 levels deep"
-                    } else {
-                        "check the indentation, and quote text that holds ': ' or starts with a symbol"
-                    };
+                    let hint = likely_fix(self.text, at, &cause);
                     return Err(self.fault(
                         at..at,
                         format!("not valid YAML or JSON: {cause}"),

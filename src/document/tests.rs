@@ -142,6 +142,24 @@ fn an_edit_that_would_change_an_alias_too_is_refused() {
 }
 
 #[test]
+fn slips_made_in_pasting_are_named() {
+    for (text, fix) in [
+        ("```yaml\nid: a\n```\n", "Markdown"),
+        ("// mine\n{\n  \"id\": \"a\"\n}\n", "comment"),
+        ("{\n  // mine\n  \"id\": \"a\",\n  \"b\": 1\n}\n", "comment"),
+        ("name:\u{a0}A\nid: a\n", "no-break space"),
+        ("id: a\n<<<<<<< HEAD\nname: A\n=======\n", "merge conflict"),
+        ("face:\n\tref: a\n", "spaces"),
+    ] {
+        let error = crate::Persona::parse(text).unwrap_err();
+        assert!(
+            error.faults().iter().any(|fault| fault.to_string().contains(fix)),
+            "{text}: {error}"
+        );
+    }
+}
+
+#[test]
 fn keys_sort_by_utf_16_and_numbers_print_as_in_javascript() {
     let document = Document::parse(r#"{"name":"Café","！":1,"😀":2,"f":1.0,"b":1e21}"#.as_bytes());
     assert_eq!(

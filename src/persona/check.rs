@@ -119,6 +119,7 @@ fn unknown_field(parent: &[String], name: &str, rule: &Value, siblings: &Value) 
     let known = rule["properties"].as_object().into_iter().flatten().map(|(key, _)| key.as_str());
     let hint = match near_matches(name, known.filter(|key| siblings.get(key).is_none())).first() {
         Some(meant) => format!("rename it to `{meant}`"),
+        None if name.starts_with("//") => "remove the comment: JSON has none".to_owned(),
         None if name == "<<" => "YAML 1.2 has no merge keys; write the fields out".to_owned(),
         None => "remove it, or move it under `ext.<your-tool>`".to_owned(),
     };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::text_at;
+use super::{text_at, trim};
 
 /// The scored fields, each with what it asks for.
 const SCORED: [(&str, &str); 16] = [
@@ -46,12 +46,12 @@ pub(crate) fn percent(persona: &Value) -> u8 {
 }
 
 pub(super) fn voice_base(persona: &Value) -> Option<&str> {
-    text_at(persona, "/voice/audio/base").filter(|base| !base.trim().eq_ignore_ascii_case("unset"))
+    text_at(persona, "/voice/audio/base").filter(|base| !trim(base).eq_ignore_ascii_case("unset"))
 }
 
 fn is_filled(value: &Value) -> bool {
     match value {
-        Value::String(text) => !text.trim().is_empty(),
+        Value::String(text) => !trim(text).is_empty(),
         Value::Array(items) => !items.is_empty(),
         Value::Object(fields) => !fields.is_empty(),
         _ => false,
@@ -59,7 +59,7 @@ fn is_filled(value: &Value) -> bool {
 }
 
 fn is_real_sample(sample: &str) -> bool {
-    let sample = sample.trim().to_ascii_lowercase();
+    let sample = trim(sample).to_ascii_lowercase();
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     // A word boundary, as a regular expression means it: a word character on exactly one side.
     let starts_with = |filler: &&str| {
@@ -120,13 +120,21 @@ mod tests {
 
     #[test]
     fn fillers_count_only_up_to_a_word_boundary() {
-        for filler in
-            ["TODO: write this later", "n/a for this agent", "eleven char", "...and so on and on"]
-        {
+        for filler in [
+            "TODO: write this later",
+            "n/a for this agent",
+            "eleven char",
+            "...and so on and on",
+            "\u{feff}eleven char",
+        ] {
             assert!(!is_real_sample(filler), "{filler}");
         }
-        for real in ["Naturally, it shipped.", "Samples are in the post.", "🦉🦉🦉🦉🦉🦉"]
-        {
+        for real in [
+            "Naturally, it shipped.",
+            "Samples are in the post.",
+            "\u{85}eleven char",
+            "🦉🦉🦉🦉🦉🦉",
+        ] {
             assert!(is_real_sample(real), "{real}");
         }
     }

@@ -120,5 +120,10 @@ impl Persona {
 
 /// The string at a JSON pointer, unless it is absent or blank.
 pub(crate) fn text_at<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
-    value.pointer(pointer)?.as_str().filter(|text| !text.trim().is_empty())
+    value.pointer(pointer)?.as_str().filter(|text| !trim(text).is_empty())
+}
+
+/// Trims as JavaScript does, so that other tools agree on what is blank.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c == '\u{feff}' || c.is_whitespace() && c != '\u{85}')
 }

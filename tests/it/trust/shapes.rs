@@ -27,6 +27,9 @@ fn expected(run: &Value, found: &Value) -> (Value, Value) {
             json["badges"] = json!(["face-recipe"]);
             (json["gates"]["graded"], json["gates"]["signed"]) = (json!(false), json!(false));
         }
+        (Some("doctor"), _) => {
+            (json["tier"], json["checks"][3]["status"]) = (json!("Ungraded"), json!("warn"));
+        }
         (Some("registry"), _) => adopt(&["signedAt", "snapshotOf", "bundled"]),
         (Some("conformance"), _) => {
             adopt(&["total", "passed"]);
@@ -58,7 +61,6 @@ fn replay(run: &Value) -> Vec<String> {
 #[test]
 fn every_recorded_run_has_its_exit_code_and_its_json() {
     let runs = recorded("cli/shapes.json");
-    let landed = |run: &&Value| !matches!(text(&run["argv"][0]), "doctor" | "flow");
-    let faults: Vec<String> = each(&runs).iter().filter(landed).flat_map(replay).collect();
+    let faults: Vec<String> = each(&runs).iter().flat_map(replay).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
