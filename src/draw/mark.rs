@@ -1,0 +1,269 @@
+//! Vector marks, in design units: painted for pictures, and written as they are to SVG.
+
+use tiny_skia::{
+    BlendMode, FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap,
+    PixmapPaint, Stroke, Transform,
+};
+
+use super::math::mix;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Colour(pub(crate) [u8; 4]);
+
+impl Colour {
+    pub(crate) const WHITE: Self = Self::hex(0xffffff);
+    pub(crate) const BLACK: Self = Self::hex(0);
+
+    pub(crate) const fn hex(rgb: u32) -> Self {
+        Self((rgb << 8 | 0xff).to_be_bytes())
+    }
+
+    pub(crate) fn faded(self, opacity: f32) -> Self {
+        let [r, g, b, _] = self.0;
+        Self([r, g, b, (opacity * 255.0 + 0.5) as u8])
+    }
+
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        Self(std::array::from_fn(|i| (mix(self.0[i].into(), other.0[i].into(), share) + 0.5) as u8))
+    }
+
+    /// The colour at `at`, from 0 to 1, along evenly spaced stops.
+    pub(crate) fn along(stops: &[Self], at: f32) -> Self {
+        let position = at.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+        let index = (position as usize).min(stops.len() - 2);
+        stops[index].towards(stops[index + 1], position - index as f32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Area {
+    pub(crate) x: f32,
+    pub(crate) y: f32,
+    pub(crate) width: f32,
+    pub(crate) height: f32,
+}
+
+impl Area {
+    pub(crate) const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub(crate) fn right(self) -> f32 {
+        self.x + self.width
+    }
+
+    pub(crate) fn bottom(self) -> f32 {
+        self.y + self.height
+    }
+
+    pub(crate) fn grown(self, by: f32) -> Self {
+        Self::new(self.x - by, self.y - by, self.width + 2.0 * by, self.height + 2.0 * by)
+    }
+
+    pub(crate) fn contains(self, x: f32, y: f32) -> bool {
+        self.x <= x && x < self.right() && self.y <= y && y < self.bottom()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ink {
+    Solid(Colour),
+    /// A hole through which the foil shows. SVG has no foil, and uses this gradient from the top down.
+    Foil([Colour; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Mark {
+    Fill(Path, Ink),
+    Stroke(Path, Colour, f32),
+    Picture(Pixmap, Area),
+}
+
+impl Mark {
+    pub(crate) fn transformed(self, by: Transform) -> Option<Self> {
+        Some(match self {
+            Self::Fill(path, ink) => Self::Fill(path.transform(by)?, ink),
+            Self::Stroke(path, colour, width) => {
+                Self::Stroke(path.transform(by)?, colour, width * by.sx.abs().max(by.kx.abs()))
+            }
+            Self::Picture(pixels, at) => Self::Picture(
+                pixels,
+                Area::new(
+                    at.x * by.sx + by.tx,
+                    at.y * by.sy + by.ty,
+                    at.width * by.sx,
+                    at.height * by.sy,
+                ),
+            ),
+        })
+    }
+
+    pub(crate) fn bounds(&self) -> Area {
+        let of = |path: &Path| {
+            let bounds = path.bounds();
+            Area::new(bounds.x(), bounds.y(), bounds.width(), bounds.height())
+        };
+        match self {
+            Self::Fill(path, _) => of(path),
+            Self::Stroke(path, _, width) => of(path).grown(width / 2.0),
+            Self::Picture(_, area) => *area,
+        }
+    }
+
+    pub(crate) fn paint(&self, pixmap: &mut Pixmap, scale: f32) {
+        let transform = Transform::from_scale(scale, scale);
+        let solid = |Colour([r, g, b, a]): Colour| {
+            let mut paint = Paint::default();
+            paint.set_color_rgba8(r, g, b, a);
+            paint
+        };
+        match self {
+            Self::Fill(path, ink) => {
+                let paint = match ink {
+                    Ink::Solid(colour) => solid(*colour),
+                    Ink::Foil(_) => {
+                        Paint { blend_mode: BlendMode::DestinationOut, ..solid(Colour::BLACK) }
+                    }
+                };
+                pixmap.fill_path(path, &paint, FillRule::Winding, transform, None);
+            }
+            Self::Stroke(path, colour, width) => {
+                let stroke = Stroke {
+                    width: *width,
+                    line_cap: LineCap::Round,
+                    line_join: LineJoin::Round,
+                    ..Stroke::default()
+                };
+                pixmap.stroke_path(path, &solid(*colour), &stroke, transform, None);
+            }
+            Self::Picture(pixels, at) => {
+                let size = |units: f32| ((units * scale).round() as u32).max(1);
+                if let Some(fitted) = resized(pixels, None, size(at.width), size(at.height)) {
+                    let paint =
+                        PixmapPaint { quality: FilterQuality::Nearest, ..PixmapPaint::default() };
+                    let (x, y) = ((at.x * scale).round() as i32, (at.y * scale).round() as i32);
+                    pixmap.draw_pixmap(x, y, fitted.as_ref(), &paint, Transform::identity(), None);
+                }
+            }
+        }
+    }
+}
+
+/// Part of a picture at another size. The filter is a polynomial, so no platform's `sin` is involved.
+pub(crate) fn resized(
+    source: &Pixmap,
+    crop: Option<Area>,
+    width: u32,
+    height: u32,
+) -> Option<Pixmap> {
+    use fast_image_resize::images::{Image, ImageRef};
+    use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+    let mut target = Pixmap::new(width, height)?;
+    let mut options = ResizeOptions::new()
+        .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+        .use_alpha(false);
+    if let Some(crop) = crop {
+        let fits = |start: f32, size: f32, whole: u32| {
+            f64::from(size).min(f64::from(whole) - f64::from(start))
+        };
+        options = options.crop(
+            crop.x.into(),
+            crop.y.into(),
+            fits(crop.x, crop.width, source.width()),
+            fits(crop.y, crop.height, source.height()),
+        );
+    }
+    let from =
+        ImageRef::new(source.width(), source.height(), source.data(), PixelType::U8x4).ok()?;
+    let mut to = Image::from_slice_u8(width, height, target.data_mut(), PixelType::U8x4).ok()?;
+    Resizer::new().resize(&from, &mut to, &options).ok()?;
+    // The filter overshoots, and a premultiplied colour may not exceed its alpha.
+    for pixel in target.data_mut().as_chunks_mut::<4>().0 {
+        *pixel = pixel.map(|channel| channel.min(pixel[3]));
+    }
+    Some(target)
+}
+
+/// Straight RGBA as a pixmap, which is premultiplied.
+pub(crate) fn pixmap(picture: image::RgbaImage) -> Option<Pixmap> {
+    let size = tiny_skia::IntSize::from_wh(picture.width(), picture.height())?;
+    let mut bytes = picture.into_raw();
+    for pixel in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+        let [r, g, b, a] = *pixel;
+        *pixel = [scaled(r, a), scaled(g, a), scaled(b, a), a];
+    }
+    Pixmap::from_vec(bytes, size)
+}
+
+/// `value × share / 255`, rounded.
+pub(crate) fn scaled(value: u8, share: u8) -> u8 {
+    let product = u16::from(value) * u16::from(share) + 128;
+    ((product + (product >> 8)) >> 8) as u8
+}
+
+/// A path being built, with the shapes that cards are made of.
+#[derive(Default)]
+pub(crate) struct Outline(pub(crate) PathBuilder);
+
+impl Outline {
+    pub(crate) fn line(mut self, points: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        for (index, (x, y)) in points.into_iter().enumerate() {
+            if index == 0 { self.0.move_to(x, y) } else { self.0.line_to(x, y) }
+        }
+        self
+    }
+
+    pub(crate) fn polygon(self, points: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        let mut outline = self.line(points);
+        outline.0.close();
+        outline
+    }
+
+    pub(crate) fn circle(mut self, x: f32, y: f32, radius: f32) -> Self {
+        self.0.push_circle(x, y, radius);
+        self
+    }
+
+    pub(crate) fn rounded(mut self, area: Area, radius: f32) -> Self {
+        let radius = radius.min(area.width / 2.0).min(area.height / 2.0);
+        // How far from a corner the control points of a quarter circle stand.
+        let pull = radius * 0.4477;
+        let (left, top, right, bottom) = (area.x, area.y, area.right(), area.bottom());
+        let path = &mut self.0;
+        path.move_to(left + radius, top);
+        path.line_to(right - radius, top);
+        path.cubic_to(right - pull, top, right, top + pull, right, top + radius);
+        path.line_to(right, bottom - radius);
+        path.cubic_to(right, bottom - pull, right - pull, bottom, right - radius, bottom);
+        path.line_to(left + radius, bottom);
+        path.cubic_to(left + pull, bottom, left, bottom - pull, left, bottom - radius);
+        path.line_to(left, top + radius);
+        path.cubic_to(left, top + pull, left + pull, top, left + radius, top);
+        path.close();
+        self
+    }
+
+    /// A four-pointed star with hollow sides.
+    pub(crate) fn star(mut self, x: f32, y: f32, reach: f32) -> Self {
+        let waist = reach * 0.07;
+        self.0.move_to(x, y - reach);
+        self.0.quad_to(x + waist, y - waist, x + reach, y);
+        self.0.quad_to(x + waist, y + waist, x, y + reach);
+        self.0.quad_to(x - waist, y + waist, x - reach, y);
+        self.0.quad_to(x - waist, y - waist, x, y - reach);
+        self.0.close();
+        self
+    }
+
+    pub(crate) fn fill(self, colour: Colour) -> Option<Mark> {
+        Some(Mark::Fill(self.0.finish()?, Ink::Solid(colour)))
+    }
+
+    pub(crate) fn stroke(self, colour: Colour, width: f32) -> Option<Mark> {
+        Some(Mark::Stroke(self.0.finish()?, colour, width))
+    }
+}
+
+pub(crate) fn outline() -> Outline {
+    Outline::default()
+}

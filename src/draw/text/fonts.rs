@@ -1,0 +1,184 @@
+//! The bundled fonts, the user's own, and the system's as a last resort.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
+use parley::{FontContext, FontFamily, FontFamilyName};
+
+use super::script::Region;
+use crate::system::files;
+use crate::{Error, Result, limits};
+
+macro_rules! bundled {
+    ($($family:literal: $file:literal),* $(,)?) => {
+        [$(($family, include_bytes!(concat!("../../../fonts/", $file)))),*]
+    };
+}
+
+/// Under names of our own, so that an installed font of the same name is never chosen.
+static BUNDLED: [(&str, &[u8]); 13] = bundled![
+    "card-body": "Inter-Regular.otf",
+    "card-body": "Inter-Bold.otf",
+    "card-italic": "Inter-Italic.otf",
+    "card-display": "InterDisplay-ExtraBold.otf",
+    "card-mono": "JetBrainsMono-Bold.ttf",
+    "card-arabic": "NotoSansArabic-Regular.ttf",
+    "card-arabic": "NotoSansArabic-Bold.ttf",
+    "card-hebrew": "NotoSansHebrew-Regular.ttf",
+    "card-hebrew": "NotoSansHebrew-Bold.ttf",
+    "card-devanagari": "NotoSansDevanagari-Regular.ttf",
+    "card-devanagari": "NotoSansDevanagari-Bold.ttf",
+    "card-thai": "NotoSansThai-Regular.ttf",
+    "card-thai": "NotoSansThai-Bold.ttf",
+];
+const FALLBACKS: [&str; 6] =
+    ["card-body", "card-arabic", "card-hebrew", "card-devanagari", "card-thai", "card-mono"];
+const EMOJI: [&str; 5] =
+    ["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji", "Twemoji", "Twemoji Mozilla"];
+const SYMBOLS: [&str; 6] = [
+    "Noto Sans Symbols",
+    "Noto Sans Symbols2",
+    "Noto Sans Math",
+    "DejaVu Sans",
+    "Segoe UI Symbol",
+    "Apple Symbols",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Typeface {
+    Body,
+    Bold,
+    Italic,
+    Display,
+    Mono,
+}
+
+impl Typeface {
+    fn family(self) -> &'static str {
+        match self {
+            Self::Body | Self::Bold => "card-body",
+            Self::Italic => "card-italic",
+            Self::Display => "card-display",
+            Self::Mono => "card-mono",
+        }
+    }
+
+    pub(super) fn weight(self) -> f32 {
+        if matches!(self, Self::Body | Self::Italic) { 400.0 } else { 700.0 }
+    }
+}
+
+pub(crate) struct Fonts {
+    /// The bundled fonts, then the user's.
+    own: Collection,
+    users: Vec<String>,
+    users_emoji: Vec<String>,
+    /// `own` with the system's fonts, which take a while to list. `None` if they are declined.
+    with_system: Option<OnceLock<Collection>>,
+    sources: SourceCache,
+}
+
+impl Fonts {
+    pub(crate) fn new() -> Self {
+        let mut own = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        for (family, bytes) in BUNDLED {
+            let renamed =
+                FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() };
+            own.register_fonts(Blob::new(Arc::new(bytes)), Some(renamed));
+        }
+        Self {
+            own,
+            users: Vec::new(),
+            users_emoji: Vec::new(),
+            with_system: Some(OnceLock::new()),
+            sources: SourceCache::new_shared(),
+        }
+    }
+
+    pub(crate) fn decline_system(&mut self) {
+        self.with_system = None;
+    }
+
+    pub(crate) fn add(&mut self, path: &Path) -> Result<()> {
+        let bytes = files::read(path, limits::FONT)?;
+        let is_colour = skrifa::FontRef::from_index(&bytes, 0)
+            .is_ok_and(|font| super::glyphs::has_colour(&font));
+        let mut names: Vec<String> = (self.own.register_fonts(bytes.into(), None).into_iter())
+            .filter_map(|(family, _)| self.own.family_name(family).map(str::to_owned))
+            .collect();
+        if names.is_empty() {
+            return Err(Error::usage(format!("{} is not a font", path.display()))
+                .with_hint("give a .ttf, .otf or .ttc file"));
+        }
+        names.sort();
+        if is_colour { &mut self.users_emoji } else { &mut self.users }.extend(names);
+        self.with_system = self.with_system.take().map(|_| OnceLock::new());
+        Ok(())
+    }
+
+    /// What decides the look of text that the bundled fonts lack.
+    pub(crate) fn describe(&self) -> String {
+        format!("{:?}", (&self.users, &self.users_emoji, self.with_system.is_some()))
+    }
+
+    pub(super) fn own(&self) -> FontContext {
+        FontContext { collection: self.own.clone(), source_cache: self.sources.clone() }
+    }
+
+    pub(super) fn with_system(&self) -> Option<FontContext> {
+        let collection = self.with_system.as_ref()?.get_or_init(|| {
+            let mut collection = self.own.clone();
+            collection.load_system_fonts();
+            collection
+        });
+        Some(FontContext { collection: collection.clone(), source_cache: self.sources.clone() })
+    }
+
+    /// Whether the user gave a colour font.
+    pub(super) fn has_emoji(&self) -> bool {
+        !self.users_emoji.is_empty()
+    }
+
+    /// The families to try in turn. `outside` adds those that are not bundled, for that region.
+    pub(super) fn stack(
+        &self,
+        typeface: Typeface,
+        outside: Option<Region>,
+        emoji_first: bool,
+    ) -> FontFamily<'_> {
+        let emoji = || self.users_emoji.iter().map(String::as_str).chain(EMOJI);
+        let mut names: Vec<&str> = emoji().filter(|_| emoji_first).collect();
+        names.push(typeface.family());
+        names.extend(FALLBACKS);
+        if let Some(region) = outside {
+            // A collection such as Noto Sans CJK holds every region's forms; ours goes first.
+            let (ours, others): (Vec<&str>, Vec<&str>) = self
+                .users
+                .iter()
+                .map(String::as_str)
+                .partition(|name| region.families().contains(name));
+            names.extend(
+                ours.into_iter()
+                    .chain(others)
+                    .chain(emoji())
+                    .chain(region.families().iter().copied())
+                    .chain(SYMBOLS),
+            );
+        }
+        FontFamily::List(Cow::Owned(names.into_iter().map(FontFamilyName::named).collect()))
+    }
+}
+
+/// The name and checksum of a font, unless it is a bundled one.
+pub(super) fn borrowed_name(bytes: &[u8], font: &skrifa::FontRef<'_>) -> Option<String> {
+    use skrifa::MetadataProvider;
+    use skrifa::raw::TableProvider;
+    if BUNDLED.iter().any(|(_, bundled)| std::ptr::eq(*bundled, bytes)) {
+        return None;
+    }
+    let name = font.localized_strings(skrifa::string::StringId::FULL_NAME).english_or_first();
+    let checksum = font.head().map_or(0, |head| head.checksum_adjustment());
+    Some(format!("{} ({checksum:08x})", name.map_or("a font".to_owned(), |name| name.to_string())))
+}

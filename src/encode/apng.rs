@@ -1,0 +1,70 @@
+//! APNG: a complete first frame, then only the pixels that change.
+
+use std::ops::Range;
+
+use super::chunks::write_chunk;
+use super::png::{self, Strip};
+use super::{Film, changed};
+use crate::draw::scene::Picture;
+
+const LEVEL: u32 = 2;
+const UNFILTERED: u8 = 0;
+
+pub(crate) fn encode(film: Film<'_>, text: Option<&[u8]>) -> Vec<u8> {
+    let frames = film.map(|_, before, picture| match before {
+        None => ((0..picture.width, 0..picture.height()), png::image_data(picture)),
+        Some(before) => {
+            let region = changed(before, picture);
+            (region.clone(), difference(before, picture, region))
+        }
+    });
+    let (width, height) = film.scene.size();
+    let mut file = png::header(width, height, text);
+    let plays_for_ever = 0;
+    write_chunk(
+        &mut file,
+        b"acTL",
+        [frames.len() as u32, plays_for_ever].map(u32::to_be_bytes).as_flattened(),
+    );
+    for (index, ((columns, rows), data)) in frames.into_iter().enumerate() {
+        let sequence = (2 * index).saturating_sub(1);
+        let place = [sequence, columns.len(), rows.len(), columns.start, rows.start]
+            .map(|n| (n as u32).to_be_bytes());
+        let delay = [1, film.fps as u16].map(u16::to_be_bytes);
+        let keep_then_blend = [0, u8::from(index > 0)];
+        write_chunk(
+            &mut file,
+            b"fcTL",
+            &[place.as_flattened(), delay.as_flattened(), &keep_then_blend].concat(),
+        );
+        if index == 0 {
+            write_chunk(&mut file, b"IDAT", &data);
+        } else {
+            write_chunk(
+                &mut file,
+                b"fdAT",
+                &[&(sequence as u32 + 1).to_be_bytes()[..], &data].concat(),
+            );
+        }
+    }
+    write_chunk(&mut file, b"IEND", &[]);
+    file
+}
+
+/// Unchanged pixels are transparent. Foil has few colours, which deflate finds best unfiltered.
+fn difference(
+    before: Picture<'_>,
+    after: Picture<'_>,
+    (columns, rows): (Range<usize>, Range<usize>),
+) -> Vec<u8> {
+    let stride = columns.len() * 4 + 1;
+    let mut data = vec![UNFILTERED; rows.len() * stride];
+    for (y, line) in rows.zip(data.chunks_mut(stride)) {
+        let pairs = before.row(y)[columns.clone()].iter().zip(&after.row(y)[columns.clone()]);
+        for (out, (old, new)) in line[1..].as_chunks_mut::<4>().0.iter_mut().zip(pairs) {
+            let (old, new) = (u32::from_ne_bytes(*old), u32::from_ne_bytes(*new));
+            *out = if old == new { 0 } else { new }.to_ne_bytes();
+        }
+    }
+    png::zlib(&[Strip::new(&data, LEVEL)])
+}

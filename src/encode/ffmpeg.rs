@@ -1,0 +1,44 @@
+//! Running ffmpeg, and saying plainly what went wrong with it.
+
+use std::io::{self, Write};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::system::process::{self, Finished};
+use crate::{Error, Result};
+
+const PATIENCE: Duration = Duration::from_secs(600);
+/// The best first.
+pub(super) const H264_ENCODERS: [&str; 4] =
+    ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
+pub(super) const WAY_OUT: &str =
+    "install ffmpeg with an H.264 encoder, or choose --format apng, gif or webp";
+
+pub(super) fn command() -> Command {
+    let mut command = Command::new("ffmpeg");
+    command.args(["-hide_banner", "-loglevel", "error", "-nostdin"]);
+    command
+}
+
+pub(super) fn run(
+    command: &mut Command,
+    feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+) -> Result<Finished> {
+    process::run(command, PATIENCE, feed).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => {
+            Error::io("MP4 needs ffmpeg, and there is none on PATH").with_hint(WAY_OUT)
+        }
+        _ => Error::io(format!("cannot run ffmpeg: {cause}")).with_hint(WAY_OUT),
+    })
+}
+
+/// The best H.264 encoder of the ffmpeg on `PATH`.
+pub(super) fn h264_encoder() -> Option<&'static str> {
+    static ENCODER: OnceLock<Option<&str>> = OnceLock::new();
+    *ENCODER.get_or_init(|| {
+        let listing = run(command().arg("-encoders"), |_| Ok(())).ok()?.stdout;
+        let listing = String::from_utf8_lossy(&listing);
+        H264_ENCODERS.into_iter().find(|name| listing.split_whitespace().any(|word| word == *name))
+    })
+}

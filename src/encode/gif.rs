@@ -1,0 +1,103 @@
+//! GIF. The first frame has a palette of its own and is dithered, which keeps skin smooth. Later
+//! frames hold only what changes, in a palette made of the colours that move.
+
+use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
+
+use super::palette::{Palette, TRANSPARENT};
+use super::{Film, changed};
+use crate::draw::scene::Picture;
+use crate::{Error, Result};
+
+/// Browsers slow a frame of 10 ms to 100 ms.
+const SHORTEST_DELAY: u32 = 2;
+/// Moments that the palette of moving colours is drawn from.
+const SAMPLED_MOMENTS: usize = 8;
+
+pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
+    let moving = moving_palette(film);
+    let frames = film.map(|index, before, picture| {
+        let mut frame = before
+            .map_or_else(|| first_frame(picture), |before| later_frame(before, picture, &moving));
+        frame.delay = film.delay(index, 100).max(SHORTEST_DELAY) as u16;
+        (frame.dispose, frame.transparent) = (DisposalMethod::Keep, Some(TRANSPARENT));
+        frame.make_lzw_pre_encoded();
+        frame.buffer.to_mut().shrink_to_fit();
+        frame
+    });
+    let (width, height) = film.scene.size();
+    let write = || {
+        let mut encoder = Encoder::new(Vec::new(), width as u16, height as u16, &moving.table())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        frames.into_iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(&frame))?;
+        encoder.into_inner()
+    };
+    write().map_err(|cause| Error::io(format!("cannot encode the GIF: {cause}")))
+}
+
+fn moving_palette(film: Film<'_>) -> Palette {
+    let (mut before, mut after, mut samples) =
+        (film.scene.canvas(), film.scene.canvas(), Vec::new());
+    for pair in film.moments.windows(2).step_by(film.moments.len().div_ceil(SAMPLED_MOMENTS)) {
+        film.scene.draw(&mut before, pair[0]);
+        film.scene.draw(&mut after, pair[1]);
+        let pixels = before.picture().pixels.iter().zip(after.picture().pixels).step_by(3);
+        samples.extend(pixels.filter(|(old, new)| old != new).map(|(_, new)| *new));
+    }
+    Palette::new(samples.into_iter())
+}
+
+/// Floyd–Steinberg dithering, in sixteenths.
+fn first_frame(picture: Picture<'_>) -> Frame<'static> {
+    let palette = Palette::new(picture.pixels.iter().copied().step_by(3));
+    let mut indices = Vec::with_capacity(picture.pixels.len());
+    let (mut errors, mut below) =
+        (vec![[0_i16; 3]; picture.width + 2], vec![[0_i16; 3]; picture.width + 2]);
+    for row in picture.pixels.chunks(picture.width) {
+        for (x, pixel) in row.iter().enumerate() {
+            if pixel[3] < 128 {
+                indices.push(TRANSPARENT);
+                continue;
+            }
+            let wanted = std::array::from_fn(|i| {
+                (i16::from(pixel[i]) + errors[x + 1][i] / 16).clamp(0, 255) as u8
+            });
+            let index = palette.index(wanted);
+            for (i, got) in palette.colour(index).into_iter().enumerate() {
+                // Capped, or a colour that the palette lacks would smear across its neighbours.
+                let error = (i16::from(wanted[i]) - i16::from(got)).clamp(-16, 16);
+                errors[x + 2][i] += error * 7;
+                below[x][i] += error * 3;
+                below[x + 1][i] += error * 5;
+                below[x + 2][i] += error;
+            }
+            indices.push(index);
+        }
+        std::mem::swap(&mut errors, &mut below);
+        below.fill([0; 3]);
+    }
+    let (width, height) = (picture.width as u16, picture.height() as u16);
+    Frame {
+        width,
+        height,
+        palette: Some(palette.table()),
+        buffer: indices.into(),
+        ..Frame::default()
+    }
+}
+
+fn later_frame(before: Picture<'_>, after: Picture<'_>, palette: &Palette) -> Frame<'static> {
+    let (columns, rows) = changed(before, after);
+    let mut indices = vec![TRANSPARENT; columns.len() * rows.len()];
+    for (y, line) in rows.clone().zip(indices.chunks_mut(columns.len())) {
+        let pairs = before.row(y)[columns.clone()].iter().zip(&after.row(y)[columns.clone()]);
+        for (out, (old, new)) in line.iter_mut().zip(pairs).filter(|(_, (old, new))| old != new) {
+            let [old, new] = [old, new].map(|&[r, g, b, _]| palette.index([r, g, b]));
+            if old != new {
+                *out = new;
+            }
+        }
+    }
+    let [left, top, width, height] =
+        [columns.start, rows.start, columns.len(), rows.len()].map(|n| n as u16);
+    Frame { left, top, width, height, buffer: indices.into(), ..Frame::default() }
+}

@@ -1,0 +1,126 @@
+//! Animated WebP. libwebp's own animation encoder works through whole frames on one thread, so
+//! each frame's changed blocks are compressed here as a picture of their own, and then wrapped.
+
+use std::ops::Range;
+
+use super::{Film, changed};
+use crate::draw::scene::Picture;
+use crate::{Error, Result};
+
+const FIRST_QUALITY: f32 = 88.0;
+const LATER_QUALITY: f32 = 72.0;
+/// The side of the squares that are sent or left whole: the codec's own macroblock.
+const BLOCK: usize = 16;
+
+pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
+    const HAS_ALPHA_AND_ANIMATION: [u8; 4] = [0x12, 0, 0, 0];
+    const CLEAR_AND_FOR_EVER: [u8; 6] = [0; 6];
+    let (width, height) = film.scene.size();
+    let frames = film.map(|index, before, picture| frame(before, picture, film.delay(index, 1000)));
+    let canvas = [width - 1, height - 1].map(|side| three_bytes(side as usize));
+    let mut body = b"WEBP".to_vec();
+    body.extend(chunk(b"VP8X", &[&HAS_ALPHA_AND_ANIMATION, canvas.as_flattened()].concat()));
+    body.extend(chunk(b"ANIM", &CLEAR_AND_FOR_EVER));
+    for frame in frames {
+        body.extend(frame.ok_or_else(|| Error::io("libwebp could not encode a frame"))?);
+    }
+    Ok(chunk(b"RIFF", &body))
+}
+
+fn frame(before: Option<Picture<'_>>, picture: Picture<'_>, milliseconds: u32) -> Option<Vec<u8>> {
+    const BLEND: u8 = 0;
+    const REPLACE: u8 = 2;
+    let (columns, rows, file, mode) = match before {
+        None => {
+            (0..picture.width, 0..picture.height(), compress(picture, FIRST_QUALITY, 4)?, REPLACE)
+        }
+        Some(before) => {
+            let (columns, rows) = changed(before, picture);
+            let (columns, rows) =
+                (whole_blocks(columns, picture.width), whole_blocks(rows, picture.height()));
+            let pixels = changed_blocks(before, picture, &columns, &rows);
+            let file =
+                compress(Picture { width: columns.len(), pixels: &pixels }, LATER_QUALITY, 0)?;
+            (columns, rows, file, BLEND)
+        }
+    };
+    // A lone picture's file is a 12-byte header, perhaps an 18-byte VP8X chunk, and what we need.
+    let data = file.get(if file.get(12..16)? == b"VP8X" { 30 } else { 12 }..)?;
+    let place = [
+        columns.start / 2,
+        rows.start / 2,
+        columns.len() - 1,
+        rows.len() - 1,
+        milliseconds as usize,
+    ];
+    Some(chunk(b"ANMF", &[place.map(three_bytes).as_flattened(), &[mode], data].concat()))
+}
+
+fn whole_blocks(span: Range<usize>, size: usize) -> Range<usize> {
+    span.start / BLOCK * BLOCK..span.end.next_multiple_of(BLOCK).min(size)
+}
+
+fn changed_blocks(
+    before: Picture<'_>,
+    after: Picture<'_>,
+    columns: &Range<usize>,
+    rows: &Range<usize>,
+) -> Vec<[u8; 4]> {
+    let mut pixels = vec![[0; 4]; columns.len() * rows.len()];
+    for top in rows.clone().step_by(BLOCK) {
+        for left in columns.clone().step_by(BLOCK) {
+            let (xs, ys) =
+                (left..(left + BLOCK).min(columns.end), top..(top + BLOCK).min(rows.end));
+            if ys.clone().all(|y| before.row(y)[xs.clone()] == after.row(y)[xs.clone()]) {
+                continue;
+            }
+            for y in ys {
+                let line = &mut pixels[(y - rows.start) * columns.len() + left - columns.start..];
+                // Blending a translucent corner pixel again would thicken it.
+                for (out, &[r, g, b, a]) in line.iter_mut().zip(&after.row(y)[xs.clone()]) {
+                    *out = [r, g, b, if a == 255 { 255 } else { 0 }];
+                }
+            }
+        }
+    }
+    pixels
+}
+
+fn three_bytes(number: usize) -> [u8; 3] {
+    let [low, middle, high, _] = (number as u32).to_le_bytes();
+    [low, middle, high]
+}
+
+fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    [kind, &(data.len() as u32).to_le_bytes()[..], data, &[0][..data.len() % 2]].concat()
+}
+
+/// One lossy WebP file. `effort` is libwebp's method, from 0 to 6.
+#[allow(unsafe_code)]
+fn compress(picture: Picture<'_>, quality: f32, effort: i32) -> Option<Vec<u8>> {
+    use libwebp_sys as webp;
+    let mut config = webp::WebPConfig::new().ok()?;
+    (config.quality, config.method, config.alpha_filtering) = (quality, effort, 0);
+    let mut input = webp::WebPPicture::new().ok()?;
+    (input.width, input.height) =
+        (i32::try_from(picture.width).ok()?, i32::try_from(picture.height()).ok()?);
+    let mut writer = std::mem::MaybeUninit::<webp::WebPMemoryWriter>::uninit();
+    // SAFETY: the pixels hold `height` rows of `width` × 4 bytes. The writer is initialised before
+    // use and outlives the encoding, its bytes are copied out, and each allocation is freed once.
+    unsafe {
+        webp::WebPMemoryWriterInit(writer.as_mut_ptr());
+        input.writer = Some(webp::WebPMemoryWrite);
+        input.custom_ptr = writer.as_mut_ptr().cast();
+        let ok = webp::WebPPictureImportRGBA(
+            &raw mut input,
+            picture.pixels.as_ptr().cast(),
+            input.width * 4,
+        ) != 0
+            && webp::WebPEncode(&raw const config, &raw mut input) != 0;
+        let written = writer.assume_init_ref();
+        let file = ok.then(|| std::slice::from_raw_parts(written.mem, written.size).to_vec());
+        webp::WebPPictureFree(&raw mut input);
+        webp::WebPMemoryWriterClear(writer.as_mut_ptr());
+        file
+    }
+}
