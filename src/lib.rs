@@ -14,6 +14,13 @@ mod profile;
 mod system;
 mod trust;
 
+#[cfg(feature = "render")]
+mod card;
+#[cfg(feature = "render")]
+mod draw;
+#[cfg(feature = "render")]
+mod encode;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -28,6 +35,8 @@ mod speech;
 #[cfg(feature = "cli")]
 mod web;
 
+#[cfg(feature = "render")]
+pub use card::{Card, CardFormat, CardOptions, Renderer};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Result};
 pub use identity::{Did, SecretKey};
 pub use persona::Persona;

@@ -38,6 +38,7 @@ pub(crate) const IMPORT: Size = Size { bytes: 32 * MIB, what: "an imported file"
 pub(crate) const STATEMENTS: Size = Size { bytes: 32 * MIB, what: "a file of statements" };
 pub(crate) const MANIFEST: Size = Size { bytes: 32 * MIB, what: "a conformance manifest" };
 pub(crate) const CARD: Size = Size { bytes: 512 * MIB, what: "a card" };
+pub(crate) const PROOF: Size = Size { bytes: 4 * MIB, what: "a proof" };
 pub(crate) const FONT: Size = Size { bytes: 128 * MIB, what: "a font" };
 pub(crate) const CONFIG: Size = Size { bytes: MIB, what: "a configuration or org document" };
 pub(crate) const KEY: Size = Size { bytes: 16 * 1024, what: "a key or signature" };

@@ -1,6 +1,7 @@
 //! `FILE…`: files, folders and standard input.
 
 use std::collections::HashSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::document::Document;
@@ -46,6 +47,28 @@ impl Input {
             }),
             Self::Unusable(_, error) => Err(error.as_ref().clone()),
         }
+    }
+
+    /// Reads within a limit that depends on how the input starts.
+    pub(super) fn read_as(&self, limit: impl Fn(&[u8]) -> Size) -> Result<Vec<u8>> {
+        const SNIFFED: u64 = 16;
+        let mut start = Vec::new();
+        let failed = |cause| Error::io(format!("cannot read standard input: {cause}"));
+        if let Self::Stdin = self {
+            std::io::stdin().take(SNIFFED).read_to_end(&mut start).map_err(failed)?;
+            return files::read_stream(
+                start.as_slice().chain(std::io::stdin()),
+                0,
+                limit(&start),
+                failed,
+            );
+        }
+        if let Some(path) = self.path().filter(|path| path.is_file()) {
+            // Whatever fails here fails again below, where it is reported.
+            let _ = std::fs::File::open(path)
+                .and_then(|file| file.take(SNIFFED).read_to_end(&mut start));
+        }
+        self.read(limit(&start))
     }
 
     pub(super) fn document(&self) -> Result<Document> {

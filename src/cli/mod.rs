@@ -2,6 +2,7 @@
 
 mod batch;
 mod commands;
+mod font_flags;
 mod input;
 mod registry_flags;
 mod report;

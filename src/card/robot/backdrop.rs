@@ -47,8 +47,7 @@ impl Backdrop {
         let light = palette.sky.lighter(0.45);
         let random = &mut Random::new(self.scatter_seed);
         Pen::new(pixmap, transform, light).at(CENTRE_X, CENTRE_Y, |pen| {
-            self.motif
-                .trace(random, &mut |shape, alpha| pen.wash(&shape, light, alpha));
+            self.motif.trace(random, &mut |shape, alpha| pen.wash(&shape, light, alpha));
         });
     }
 }
@@ -61,10 +60,7 @@ fn pool_of_light(pixmap: &mut Pixmap, transform: Transform, palette: &Palette) -
         let dx = (x - transform.tx) / transform.sx - (CENTRE_X - 30.0);
         let dy = (y - transform.ty) / transform.sy - (CENTRE_Y - 60.0);
         let distance = (dx * dx + dy * dy).sqrt();
-        palette
-            .sky
-            .mix(palette.dusk, smooth((distance - 110.0) / 560.0))
-            .bytes(1.0)
+        palette.sky.mix(palette.dusk, smooth((distance - 110.0) / 560.0)).bytes(1.0)
     };
     let colours: Vec<_> = (0..lattice.columns * lattice.rows).map(colour).collect();
     lattice.paint(pixmap, &colours, Limits::default())
@@ -107,10 +103,7 @@ impl Motif {
             }
             Self::Bubbles => {
                 for (x, y) in scatter(random, 14) {
-                    mark(
-                        disc(x, y, random.between(16.0, 62.0)),
-                        random.between(0.14, 0.3),
-                    );
+                    mark(disc(x, y, random.between(16.0, 62.0)), random.between(0.14, 0.3));
                 }
             }
             Self::Halftone => {
@@ -140,25 +133,14 @@ impl Motif {
                 let cloud = path(
                     "M-80 30 C-118 30 -116 -20 -76 -16 C-74 -66 4 -78 20 -28 C44 -46 76 -30 74 -6 C106 -6 106 30 78 30 Z",
                 );
-                for (x, y) in [
-                    (-330.0, -170.0),
-                    (320.0, -235.0),
-                    (370.0, 10.0),
-                    (-365.0, 110.0),
-                ] {
+                for (x, y) in [(-330.0, -170.0), (320.0, -235.0), (370.0, 10.0), (-365.0, 110.0)] {
                     let size = random.between(0.7, 1.15);
-                    mark(
-                        cloud
-                            .scaled(size, size)
-                            .moved(x, y + random.between(-35.0, 35.0)),
-                        0.42,
-                    );
+                    mark(cloud.scaled(size, size).moved(x, y + random.between(-35.0, 35.0)), 0.42);
                 }
             }
             Self::Circuit => {
-                for (side, row) in [-1.0, 1.0]
-                    .into_iter()
-                    .flat_map(|side| (-3..=3).map(move |row| (side, row)))
+                for (side, row) in
+                    [-1.0, 1.0].into_iter().flat_map(|side| (-3..=3).map(move |row| (side, row)))
                 {
                     let (x, y) = (random.between(250.0, 330.0), row as f32 * 86.0 - 20.0);
                     let wire = tube("M17 0 L50 0 L84 -34 L200 -34", 7.0);

@@ -28,9 +28,8 @@ pub(super) struct Body {
 impl Body {
     pub fn choose(random: &mut Random) -> Self {
         use Outfit::*;
-        let outfit = random.pick(&[
-            Hoodie, Scarf, Suit, BowTie, Armour, Spacesuit, Dungarees, Sailor, Chassis,
-        ]);
+        let outfit = random
+            .pick(&[Hoodie, Scarf, Suit, BowTie, Armour, Spacesuit, Dungarees, Sailor, Chassis]);
         let emblem = match random.below(3) {
             0 => heart(0.0, 0.0, 22.0),
             1 => lightning(0.0, 0.0, 28.0),
@@ -69,22 +68,10 @@ impl Body {
                 let tail = path("M44 80 L132 66 Q160 170 156 280 L66 290 Q70 180 44 80 Z");
                 pen.raised(&tail, fabric(cloth, 24.0), 9.0);
                 pen.inside(&tail, |pen| {
-                    pen.wash(
-                        &tube("M40 190 L170 176 M40 240 L170 226", 18.0),
-                        accent,
-                        0.75,
-                    )
+                    pen.wash(&tube("M40 190 L170 176 M40 240 L170 226", 18.0), accent, 0.75)
                 });
-                pen.raised(
-                    &tube("M-122 56 Q0 126 122 56", 74.0),
-                    fabric(cloth, 36.0),
-                    10.0,
-                );
-                pen.raised(
-                    &tube("M-122 20 Q-10 74 126 14", 70.0),
-                    fabric(cloth, 34.0),
-                    7.0,
-                );
+                pen.raised(&tube("M-122 56 Q0 126 122 56", 74.0), fabric(cloth, 36.0), 10.0);
+                pen.raised(&tube("M-122 20 Q-10 74 126 14", 70.0), fabric(cloth, 34.0), 7.0);
             }
             Outfit::Suit => {
                 dress(pen, cloth);
@@ -95,11 +82,7 @@ impl Body {
                     fabric(palette.dusk, 14.0),
                     4.0,
                 );
-                pen.raised(
-                    &slab(0.0, 102.0, 23.0, 22.0, 12.0),
-                    fabric(palette.dusk, 14.0),
-                    4.0,
-                );
+                pen.raised(&slab(0.0, 102.0, 23.0, 22.0, 12.0), fabric(palette.dusk, 14.0), 4.0);
                 collar(pen);
                 pen.both_sides(0.0, 0.0, |pen| {
                     pen.raised(
@@ -137,11 +120,7 @@ impl Body {
             Outfit::Spacesuit => {
                 dress(pen, CREAM);
                 pen.both_sides(0.0, 0.0, |pen| {
-                    pen.raised(
-                        &tube("M184 88 Q158 200 164 390", 34.0),
-                        fabric(cloth, 14.0),
-                        4.0,
-                    )
+                    pen.raised(&tube("M184 88 Q158 200 164 390", 34.0), fabric(cloth, 14.0), 4.0)
                 });
                 pen.raised(&oval(0.0, 62.0, 160.0, 62.0), vinyl(cloth, 26.0), 10.0);
                 pen.solid(&oval(0.0, 48.0, 122.0, 40.0), hollow(RUBBER, 20.0));
@@ -154,17 +133,9 @@ impl Body {
             Outfit::Dungarees => {
                 dress(pen, accent);
                 crew_neck(pen, palette);
-                pen.raised(
-                    &slab(0.0, 290.0, 150.0, 124.0, 24.0),
-                    fabric(cloth, 26.0),
-                    6.0,
-                );
+                pen.raised(&slab(0.0, 290.0, 150.0, 124.0, 24.0), fabric(cloth, 26.0), 6.0);
                 pen.both_sides(0.0, 0.0, |pen| {
-                    pen.raised(
-                        &tube("M146 78 Q122 120 116 186", 42.0),
-                        fabric(cloth, 14.0),
-                        5.0,
-                    );
+                    pen.raised(&tube("M146 78 Q122 120 116 186", 42.0), fabric(cloth, 14.0), 5.0);
                     pen.raised(&disc(116.0, 184.0, 16.0), vinyl(GOLD, 12.0), 3.0);
                 });
                 self.pin(pen, 0.0, 226.0, palette);
@@ -189,11 +160,7 @@ impl Body {
                     pen.solid(&tube("M14 30 L32 240", 84.0), vinyl(STEEL, 40.0));
                     pen.raised(&disc(0.0, 0.0, 72.0), vinyl(cloth, 56.0), 8.0);
                 });
-                pen.raised(
-                    &slab(0.0, 250.0, 192.0, 186.0, 96.0),
-                    vinyl(palette.shell, 66.0),
-                    8.0,
-                );
+                pen.raised(&slab(0.0, 250.0, 192.0, 186.0, 96.0), vinyl(palette.shell, 66.0), 8.0);
                 crew_neck(pen, palette);
                 self.core(pen, 186.0, palette);
                 pen.wash(
@@ -227,20 +194,12 @@ fn neck(pen: &mut Pen, base: f32) {
 }
 
 fn crew_neck(pen: &mut Pen, palette: &Palette) {
-    pen.raised(
-        &oval(0.0, 70.0, 96.0, 36.0),
-        fabric(palette.accent.darker(0.2), 16.0),
-        4.0,
-    );
+    pen.raised(&oval(0.0, 70.0, 96.0, 36.0), fabric(palette.accent.darker(0.2), 16.0), 4.0);
     neck(pen, 66.0);
 }
 
 fn collar(pen: &mut Pen) {
     pen.both_sides(0.0, 0.0, |pen| {
-        pen.raised(
-            &path("M2 86 Q50 66 68 34 L98 52 Q90 104 58 132 Z"),
-            fabric(WHITE, 12.0),
-            4.0,
-        )
+        pen.raised(&path("M2 86 Q50 66 68 34 L98 52 Q90 104 58 132 Z"), fabric(WHITE, 12.0), 4.0)
     });
 }

@@ -32,9 +32,9 @@ impl Ears {
             | Gear::Halo
             | Gear::Mohawk
             | Gear::Beacon
-            | Gear::Bulb => random.pick(&[
-                Pods, Bolts, Cogs, Lamps, Fins, Fins, Aerials, Aerials, Handles,
-            ]),
+            | Gear::Bulb => {
+                random.pick(&[Pods, Bolts, Cogs, Lamps, Fins, Fins, Aerials, Aerials, Handles])
+            }
             _ => random.pick(&[Pods, Bolts, Cogs, Lamps, Handles]),
         }
     }
@@ -43,11 +43,7 @@ impl Ears {
     pub fn paint(self, pen: &mut Pen, head: &Head, palette: &Palette) {
         let pod = |pen: &mut Pen| {
             pen.solid(&slab(26.0, 0.0, 26.0, 42.0, 20.0), vinyl(STEEL, 18.0));
-            pen.raised(
-                &slab(-8.0, 0.0, 42.0, 66.0, 32.0),
-                vinyl(palette.accent, 26.0),
-                4.0,
-            );
+            pen.raised(&slab(-8.0, 0.0, 42.0, 66.0, 32.0), vinyl(palette.accent, 26.0), 4.0);
         };
         pen.both_sides(head.side_at(10.0) - 4.0, 10.0, |pen| match self {
             Self::None => {}
@@ -55,11 +51,7 @@ impl Ears {
             Self::Bolts => {
                 pen.solid(&slab(10.0, 0.0, 44.0, 20.0, 4.0), vinyl(STEEL, 18.0));
                 pen.wash(&tube("M14 -17 L18 17 M26 -17 L30 17", 4.0), RUBBER, 0.6);
-                pen.raised(
-                    &slab(54.0, 0.0, 17.0, 44.0, 12.0),
-                    vinyl(palette.accent, 14.0),
-                    3.0,
-                );
+                pen.raised(&slab(54.0, 0.0, 17.0, 44.0, 12.0), vinyl(palette.accent, 14.0), 3.0);
             }
             Self::Cogs => {
                 pen.solid(&star(0.0, 0.0, 10, 80.0, 54.0), vinyl(STEEL, 12.0));

@@ -57,20 +57,12 @@ impl Optics {
             Self::Mismatched => {
                 eye(pen, -72.0, -2.0, &|pen| lens(pen, 82.0, GOLD, palette));
                 eye(pen, 96.0, 12.0, &|pen| lens(pen, 50.0, STEEL, palette));
-                pen.raised(
-                    &tube("M62 -64 Q98 -82 132 -58", 16.0),
-                    vinyl(RUBBER, 9.0),
-                    4.0,
-                );
+                pen.raised(&tube("M62 -64 Q98 -82 132 -58", 16.0), vinyl(RUBBER, 9.0), 4.0);
             }
             Self::Goggles => {
                 strap(pen, head, palette.cloth);
                 pair(pen, 76.0, &|pen| {
-                    pen.raised(
-                        &slab(0.0, 0.0, 77.0, 70.0, 44.0),
-                        vinyl(palette.accent, 18.0),
-                        9.0,
-                    );
+                    pen.raised(&slab(0.0, 0.0, 77.0, 70.0, 44.0), vinyl(palette.accent, 18.0), 9.0);
                     let pane = slab(0.0, 0.0, 60.0, 53.0, 30.0);
                     pen.fill(&pane.stroked(8.0), INK);
                     pen.solid(&pane, hollow(palette.glow, 30.0));
@@ -81,16 +73,8 @@ impl Optics {
                 pair(pen, 80.0, &|pen| {
                     pen.at(0.0, 12.0, |pen| eyeball(pen, 59.0, glance, palette))
                 });
-                pen.raised(
-                    &tube("M-122 -58 Q-86 -74 -46 -64", 18.0),
-                    vinyl(RUBBER, 10.0),
-                    4.0,
-                );
-                pen.raised(
-                    &tube("M46 -76 Q88 -98 122 -68", 18.0),
-                    vinyl(RUBBER, 10.0),
-                    4.0,
-                );
+                pen.raised(&tube("M-122 -58 Q-86 -74 -46 -64", 18.0), vinyl(RUBBER, 10.0), 4.0);
+                pen.raised(&tube("M46 -76 Q88 -98 122 -68", 18.0), vinyl(RUBBER, 10.0), 4.0);
             }
             Self::Sleepy => pair(pen, 82.0, &|pen| {
                 pen.shadow(&disc(0.0, 0.0, 66.0), 6.0);
@@ -107,9 +91,8 @@ impl Optics {
                     pen.wash(&slab(0.0, 4.0, 66.0, 60.0, 38.0), WHITE, 0.45);
                     button(pen, 6.0, 0.7, palette);
                 });
-                let rims = slab(84.0, 4.0, 66.0, 60.0, 38.0)
-                    .paired()
-                    .and(&path("M-18 -12 Q0 -24 18 -12"));
+                let rims =
+                    slab(84.0, 4.0, 66.0, 60.0, 38.0).paired().and(&path("M-18 -12 Q0 -24 18 -12"));
                 pen.raised(
                     &rims.and(&path("M152 -18 L170 -24").paired()).stroked(16.0),
                     vinyl(RUBBER, 10.0),
@@ -117,11 +100,7 @@ impl Optics {
                 );
             }
             Self::Turret => {
-                pen.raised(
-                    &slab(0.0, 0.0, 168.0, 72.0, 60.0),
-                    vinyl(palette.accent, 24.0),
-                    8.0,
-                );
+                pen.raised(&slab(0.0, 0.0, 168.0, 72.0, 60.0), vinyl(palette.accent, 24.0), 8.0);
                 pair(pen, 110.0, &|pen| lens(pen, 40.0, RUBBER, palette));
                 eye(pen, 0.0, 0.0, &|pen| lens(pen, 64.0, RUBBER, palette));
             }
@@ -136,30 +115,15 @@ fn strap(pen: &mut Pen, head: &Head, colour: Rgb) {
 }
 
 fn glints(pen: &mut Pen, x: f32, y: f32, radius: f32) {
-    pen.fill(
-        &disc(x - 0.36 * radius, y - 0.4 * radius, 0.28 * radius),
-        WHITE,
-    );
-    pen.wash(
-        &disc(x + 0.4 * radius, y + 0.38 * radius, 0.12 * radius),
-        WHITE,
-        0.85,
-    );
+    pen.fill(&disc(x - 0.36 * radius, y - 0.4 * radius, 0.28 * radius), WHITE);
+    pen.wash(&disc(x + 0.4 * radius, y + 0.38 * radius, 0.12 * radius), WHITE, 0.85);
 }
 
 fn lens(pen: &mut Pen, radius: f32, barrel: Rgb, palette: &Palette) {
     pen.raised(&disc(0.0, 0.0, radius), vinyl(barrel, radius * 0.25), 8.0);
     pen.fill(&disc(0.0, 0.0, radius * 0.79), INK);
-    pen.glow(
-        &disc(0.0, 0.0, radius * 0.6),
-        palette.glow,
-        0.9,
-        radius * 0.11,
-    );
-    pen.solid(
-        &disc(0.0, 0.0, radius * 0.56),
-        hollow(palette.glow, radius * 0.35),
-    );
+    pen.glow(&disc(0.0, 0.0, radius * 0.6), palette.glow, 0.9, radius * 0.11);
+    pen.solid(&disc(0.0, 0.0, radius * 0.56), hollow(palette.glow, radius * 0.35));
     pen.fill(&disc(0.0, 0.0, radius * 0.35), INK);
     glints(pen, 0.0, 0.0, radius * 0.6);
 }
@@ -185,21 +149,14 @@ fn lid(pen: &mut Pen, radius: f32, level: f32, colour: Rgb) {
         pen.shadow(&cover, 7.0);
         pen.fill(&slab(0.0, edge, radius + 8.0, 6.0, 0.0), INK);
     });
-    pen.inside(&cover, |pen| {
-        pen.solid(&disc(0.0, 0.0, radius + 1.0), vinyl(colour, radius * 0.6))
-    });
+    pen.inside(&cover, |pen| pen.solid(&disc(0.0, 0.0, radius + 1.0), vinyl(colour, radius * 0.6)));
 }
 
 fn button(pen: &mut Pen, y: f32, size: f32, palette: &Palette) {
     let bead = oval(0.0, y, 46.0 * size, 55.0 * size);
     pen.fill(&bead, INK);
     pen.inside(&bead, |pen| {
-        pen.glow(
-            &oval(0.0, y + 46.0 * size, 36.0 * size, 24.0 * size),
-            palette.glow,
-            0.95,
-            9.0,
-        )
+        pen.glow(&oval(0.0, y + 46.0 * size, 36.0 * size, 24.0 * size), palette.glow, 0.95, 9.0)
     });
     glints(pen, 0.0, y - 2.0, 52.0 * size);
 }
@@ -208,22 +165,11 @@ fn shades(pen: &mut Pen, head: &Head, palette: &Palette) {
     let panes =
         path("M18 -44 L150 -50 Q162 -50 160 -34 C156 30 138 58 88 58 C40 58 22 22 18 -44 Z")
             .paired();
-    let bar = slab(
-        0.0,
-        -46.0,
-        (head.side_at(-60.0) - 14.0).min(186.0),
-        12.0,
-        12.0,
-    );
+    let bar = slab(0.0, -46.0, (head.side_at(-60.0) - 14.0).min(186.0), 12.0, 12.0);
     pen.shadow(&panes, 12.0);
     pen.fill(&panes, INK);
     pen.inside(&panes, |pen| {
-        pen.glow(
-            &slab(0.0, 62.0, 170.0, 40.0, 0.0),
-            palette.dusk.mix(palette.sky, 0.4),
-            1.0,
-            24.0,
-        );
+        pen.glow(&slab(0.0, 62.0, 170.0, 40.0, 0.0), palette.dusk.mix(palette.sky, 0.4), 1.0, 24.0);
         for x in [-104.0, 72.0] {
             pen.wash(
                 &path("M10 -60 L42 -60 L-18 70 L-50 70 Z M54 -60 L64 -60 L4 70 L-6 70 Z")

@@ -98,12 +98,7 @@ impl Face {
 
     fn paint_lower_face(&self, pen: &mut Pen, palette: &Palette) {
         if self.blushes {
-            pen.glow(
-                &oval(122.0, 94.0, 26.0, 14.0).paired(),
-                BLUSH.lighter(0.15),
-                0.85,
-                6.0,
-            );
+            pen.glow(&oval(122.0, 94.0, 26.0, 14.0).paired(), BLUSH.lighter(0.15), 0.85, 6.0);
         } else {
             pen.both_sides(126.0, 98.0, |pen| {
                 pen.raised(&disc(0.0, 0.0, 11.0), vinyl(STEEL, 9.0), 2.0);
@@ -141,22 +136,15 @@ impl Mouth {
                 cut(pen, &teeth.stroked(11.0));
                 pen.solid(&teeth, hollow(WHITE, 9.0));
                 pen.fill(
-                    &tube(
-                        "M-42 -18 L-42 19 M-14 -16 L-14 26 M14 -16 L14 26 M42 -18 L42 19",
-                        4.0,
-                    ),
+                    &tube("M-42 -18 L-42 19 M-14 -16 L-14 26 M14 -16 L14 26 M42 -18 L42 19", 4.0),
                     INK,
                 );
             }
             Self::Speaker => {
                 pen.raised(&slab(0.0, 4.0, 68.0, 27.0, 27.0), vinyl(STEEL, 13.0), 4.0);
-                for (x, half_height) in [
-                    (-40.0, 9.0),
-                    (-20.0, 14.0),
-                    (0.0, 15.0),
-                    (20.0, 14.0),
-                    (40.0, 9.0),
-                ] {
+                for (x, half_height) in
+                    [(-40.0, 9.0), (-20.0, 14.0), (0.0, 15.0), (20.0, 14.0), (40.0, 9.0)]
+                {
                     pen.fill(&slab(x, 4.0, 5.0, half_height, 5.0), INK);
                 }
             }
@@ -173,18 +161,11 @@ impl Mouth {
                 });
             }
             Self::Fangs => {
-                pen.solid(
-                    &path("M14 8 L40 2 L32 30 Q29 34 26 30 Z").paired(),
-                    fabric(WHITE, 5.0),
-                );
+                pen.solid(&path("M14 8 L40 2 L32 30 Q29 34 26 30 Z").paired(), fabric(WHITE, 5.0));
                 cut(pen, &tube("M-56 -10 Q0 24 56 -10", 11.0));
             }
             Self::Tongue => {
-                pen.raised(
-                    &path("M-4 6 L40 -2 C52 46 0 54 -4 6 Z"),
-                    vinyl(BLUSH, 14.0),
-                    3.0,
-                );
+                pen.raised(&path("M-4 6 L40 -2 C52 46 0 54 -4 6 Z"), vinyl(BLUSH, 14.0), 3.0);
                 pen.fill(&tube("M-50 -10 Q0 22 52 -12", 12.0), INK);
             }
         }

@@ -73,16 +73,13 @@ impl Gear {
                     pen.solid(&oval(0.0, -32.0, 23.0, 64.0), hollow(palette.accent, 16.0));
                 });
             }),
-            Self::Horns => {
-                pair(pen, 134.0, &|pen| {
-                    pen.solid(&path("M-36 10 C10 -24 36 -50 26 -108 Q28 -122 40 -110 C104 -46 80 20 14 54 Z"), vinyl(CREAM, 30.0));
-                    pen.raised(
-                        &tube("M-26 -6 Q4 26 40 32", 24.0),
-                        vinyl(palette.accent, 14.0),
-                        3.0,
-                    );
-                })
-            }
+            Self::Horns => pair(pen, 134.0, &|pen| {
+                pen.solid(
+                    &path("M-36 10 C10 -24 36 -50 26 -108 Q28 -122 40 -110 C104 -46 80 20 14 54 Z"),
+                    vinyl(CREAM, 30.0),
+                );
+                pen.raised(&tube("M-26 -6 Q4 26 40 32", 24.0), vinyl(palette.accent, 14.0), 3.0);
+            }),
             Self::Antlers => pair(pen, 96.0, &|pen| {
                 let branches = "M-4 20 Q6 -50 70 -70 Q104 -78 114 -98 M16 -36 Q-8 -62 -4 -90 M58 -64 Q48 -82 52 -100 M60 -64 Q100 -44 130 -56";
                 pen.solid(&tube(branches, 25.0), vinyl(palette.accent, 15.0));
@@ -101,11 +98,7 @@ impl Gear {
 
     fn paint_on_top(self, pen: &mut Pen, palette: &Palette) {
         let socket = |pen: &mut Pen, half_width| {
-            pen.raised(
-                &slab(0.0, 6.0, half_width, 28.0, 18.0),
-                vinyl(RUBBER, 16.0),
-                3.0,
-            )
+            pen.raised(&slab(0.0, 6.0, half_width, 28.0, 18.0), vinyl(RUBBER, 16.0), 3.0)
         };
         match self {
             Self::Antenna => {
@@ -123,10 +116,7 @@ impl Gear {
                 );
             }
             Self::Sprout => {
-                pen.solid(
-                    &tube("M0 0 Q-8 -40 4 -70", 14.0),
-                    fabric(LEAF.darker(0.3), 9.0),
-                );
+                pen.solid(&tube("M0 0 Q-8 -40 4 -70", 14.0), fabric(LEAF.darker(0.3), 9.0));
                 for (x, y) in [(1.05, 1.0), (-0.85, 0.75)] {
                     let place = |shape: Shape| shape.scaled(x, y).moved(1.0, -58.0);
                     pen.raised(
@@ -139,10 +129,7 @@ impl Gear {
                 socket(pen, 36.0);
             }
             Self::Flower => {
-                pen.solid(
-                    &tube("M0 0 Q-6 -40 20 -70", 13.0),
-                    fabric(LEAF.darker(0.3), 9.0),
-                );
+                pen.solid(&tube("M0 0 Q-6 -40 20 -70", 13.0), fabric(LEAF.darker(0.3), 9.0));
                 pen.solid(
                     &path("M0 -26 C-14 -70 -56 -76 -84 -62 C-70 -24 -34 -14 0 -26 Z"),
                     vinyl(LEAF, 16.0),
@@ -160,21 +147,14 @@ impl Gear {
                 });
             }
             Self::Halo => {
-                let ring = oval(0.0, 0.0, 122.0, 27.0)
-                    .turned(-5.0)
-                    .moved(0.0, -70.0)
-                    .stroked(22.0);
+                let ring = oval(0.0, 0.0, 122.0, 27.0).turned(-5.0).moved(0.0, -70.0).stroked(22.0);
                 pen.glow(&ring, GOLD.lighter(0.6), 1.0, 15.0);
                 pen.solid(&ring, vinyl(GOLD.lighter(0.25), 13.0));
             }
             Self::Mohawk => {
-                for (lean, length) in [
-                    (-40.0, 0.84),
-                    (40.0, 0.84),
-                    (-20.0, 0.95),
-                    (20.0, 0.95),
-                    (0.0, 1.0),
-                ] {
+                for (lean, length) in
+                    [(-40.0, 0.84), (40.0, 0.84), (-20.0, 0.95), (20.0, 0.95), (0.0, 1.0)]
+                {
                     let spike = path("M-30 -50 Q-44 -130 -6 -206 Q0 -216 6 -206 Q44 -130 30 -50 Z")
                         .scaled(1.0, length);
                     pen.raised(
@@ -189,11 +169,7 @@ impl Gear {
                 pen.glow(&dome, GOLD, 0.9, 20.0);
                 pen.solid(&dome, vinyl(red, 34.0));
                 pen.glow(&oval(0.0, -52.0, 17.0, 24.0), CREAM, 1.0, 8.0);
-                pen.wash(
-                    &tube("M76 -60 L108 -64 M62 -104 L86 -124", 10.0).paired(),
-                    WHITE,
-                    0.85,
-                );
+                pen.wash(&tube("M76 -60 L108 -64 M62 -104 L86 -124", 10.0).paired(), WHITE, 0.85);
                 socket(pen, 68.0);
             }
             Self::Bulb => {
@@ -214,10 +190,7 @@ impl Gear {
         match self {
             Self::Hat(hat) => hat.paint(pen, head, palette),
             Self::Headphones => pen.both_sides(head.side_at(0.0), 0.0, |pen| {
-                pen.solid(
-                    &slab(38.0, 0.0, 38.0, 72.0, 36.0),
-                    vinyl(palette.cloth, 30.0),
-                );
+                pen.solid(&slab(38.0, 0.0, 38.0, 72.0, 36.0), vinyl(palette.cloth, 30.0));
                 pen.raised(&slab(6.0, 0.0, 27.0, 92.0, 27.0), fabric(RUBBER, 22.0), 6.0);
                 pen.neon(&tube("M54 -30 Q60 0 54 30", 7.0), palette.glow);
             }),

@@ -84,12 +84,7 @@ impl Skull {
             ),
             Self::Bucket => (
                 polygon(
-                    &[
-                        (-176.0, -178.0),
-                        (176.0, -178.0),
-                        (246.0, 176.0),
-                        (-246.0, 176.0),
-                    ],
+                    &[(-176.0, -178.0), (176.0, -178.0), (246.0, 176.0), (-246.0, 176.0)],
                     76.0,
                 ),
                 60.0,
@@ -147,12 +142,7 @@ impl Head {
         } else {
             random.pick(&[Rivets, Stripes, Cap, Jaw, Sides, Vents, Bolt, Star])
         };
-        Self {
-            edge: outline.samples(),
-            outline,
-            bevel,
-            livery,
-        }
+        Self { edge: outline.samples(), outline, bevel, livery }
     }
 
     /// Half the width of the shell at height `y`.
@@ -214,9 +204,7 @@ Livery::Plain => {}
     fn two_tone(&self, pen: &mut Pen, palette: &Palette, region: &Shape) {
         // A touch larger, or the first colour would show as a fringe.
         let coat = self.outline.scaled(1.006, 1.006);
-        pen.inside(region, |pen| {
-            pen.solid(&coat, vinyl(palette.accent, self.bevel))
-        });
+        pen.inside(region, |pen| pen.solid(&coat, vinyl(palette.accent, self.bevel)));
         self.seam(pen, palette, region);
     }
 

@@ -83,9 +83,7 @@ impl Robot {
             pen.turned(self.tilt_degrees, |pen| {
                 pen.at(0.0, -FACE_TO_NECK, |pen| {
                     self.gear.paint_behind(pen, head, palette);
-                    pen.at(-0.4 * self.turn, 0.0, |pen| {
-                        self.ears.paint(pen, head, palette)
-                    });
+                    pen.at(-0.4 * self.turn, 0.0, |pen| self.ears.paint(pen, head, palette));
                     head.paint(pen, palette, self.turn);
                     pen.at(self.turn, 0.0, |pen| self.face.paint(pen, head, palette));
                     self.gear.paint_in_front(pen, head, palette);
@@ -104,11 +102,7 @@ mod tests {
     fn picture(seed: u64, scale: f32, paint: fn(&Robot, &mut Pixmap, Transform)) -> Pixmap {
         let side = (848.0 * scale) as u32;
         let mut pixmap = Pixmap::new(side, side).unwrap();
-        paint(
-            &Robot::new(seed),
-            &mut pixmap,
-            Transform::from_scale(scale, scale),
-        );
+        paint(&Robot::new(seed), &mut pixmap, Transform::from_scale(scale, scale));
         pixmap
     }
 
@@ -134,18 +128,9 @@ mod tests {
         for seed in 0..300 {
             let figure = picture(seed, 0.25, Robot::paint_figure);
             let alpha = |x, y| figure.pixel(x, y).unwrap().alpha();
-            assert!(
-                (70..212).all(|y| alpha(106, y) == 255),
-                "seed {seed} has a hole"
-            );
-            assert!(
-                (0..212).all(|x| alpha(x, 2) < 128),
-                "seed {seed} is cropped"
-            );
-            assert!(
-                (0..75).all(|x| alpha(x, 12) < 128),
-                "seed {seed} is under the tab"
-            );
+            assert!((70..212).all(|y| alpha(106, y) == 255), "seed {seed} has a hole");
+            assert!((0..212).all(|x| alpha(x, 2) < 128), "seed {seed} is cropped");
+            assert!((0..75).all(|x| alpha(x, 12) < 128), "seed {seed} is under the tab");
         }
     }
 }

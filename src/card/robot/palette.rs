@@ -18,11 +18,7 @@ pub(super) const BLUSH: Rgb = Rgb::hex(0xff6489);
 impl Rgb {
     pub const fn hex(code: u32) -> Self {
         let [_, red, green, blue] = code.to_be_bytes();
-        Self(
-            red as f32 / 255.0,
-            green as f32 / 255.0,
-            blue as f32 / 255.0,
-        )
+        Self(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
     }
 
     pub fn mix(self, other: Self, amount: f32) -> Self {
@@ -40,11 +36,7 @@ impl Rgb {
     /// Shadows gain saturation and lean to violet; mixing with black would turn them muddy.
     pub fn darker(self, amount: f32) -> Self {
         let deepen = |channel: f32, keep: f32| channel * (0.45 + 0.55 * channel) * keep;
-        let shadow = Self(
-            deepen(self.0, 0.56),
-            deepen(self.1, 0.47),
-            deepen(self.2, 0.6) + 0.07,
-        );
+        let shadow = Self(deepen(self.0, 0.56), deepen(self.1, 0.47), deepen(self.2, 0.6) + 0.07);
         self.mix(shadow, amount)
     }
 
@@ -114,25 +106,10 @@ impl Palette {
         let [other_sky, other_dusk, ..] = random.pick(&SCHEMES).map(Rgb::hex);
         let contrast = |colour: Rgb| colour.distance(other_sky).min(colour.distance(other_dusk));
         let stands_out = contrast(shell) > 0.55 && contrast(cloth).min(contrast(accent)) > 0.3;
-        let (sky, dusk) = if stands_out {
-            (other_sky, other_dusk)
-        } else {
-            (sky, dusk)
-        };
+        let (sky, dusk) = if stands_out { (other_sky, other_dusk) } else { (sky, dusk) };
         // Two robots that draw the same scheme still tend to dress differently.
-        let (accent, cloth) = if random.chance(0.4) {
-            (cloth, accent)
-        } else {
-            (accent, cloth)
-        };
-        Self {
-            sky,
-            dusk,
-            shell,
-            accent,
-            cloth,
-            glow,
-        }
+        let (accent, cloth) = if random.chance(0.4) { (cloth, accent) } else { (accent, cloth) };
+        Self { sky, dusk, shell, accent, cloth, glow }
     }
 
     /// The back light takes the colour of the sky, which ties the figure to its ground.

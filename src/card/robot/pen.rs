@@ -21,13 +21,7 @@ pub(super) struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     pub fn new(pixmap: &'a mut Pixmap, transform: Transform, rim: Rgb) -> Self {
-        Self {
-            pixmap,
-            transform,
-            scale: transform.sx.abs(),
-            rim,
-            clip: None,
-        }
+        Self { pixmap, transform, scale: transform.sx.abs(), rim, clip: None }
     }
 
     fn within(&mut self, frame: Transform, draw: impl FnOnce(&mut Self)) {
@@ -77,22 +71,12 @@ impl<'a> Pen<'a> {
         if self.clip.is_some() {
             let bounds = path.bounds();
             let lattice = Lattice::over(bounds, 0.0, bounds.width().max(bounds.height()).max(2.0));
-            self.lay(
-                &path,
-                lattice,
-                &vec![colour.bytes(alpha); lattice.columns * lattice.rows],
-            );
+            self.lay(&path, lattice, &vec![colour.bytes(alpha); lattice.columns * lattice.rows]);
         } else {
             let [red, green, blue, _] = colour.bytes(1.0);
             let mut paint = Paint::default();
             paint.set_color(Color::from_rgba8(red, green, blue, (alpha * 255.0) as u8));
-            self.pixmap.fill_path(
-                &path,
-                &paint,
-                FillRule::Winding,
-                Transform::identity(),
-                None,
-            );
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
         }
     }
 
@@ -127,11 +111,7 @@ impl<'a> Pen<'a> {
 
     /// A lamp: a halo, a coloured body and a hot core.
     pub fn neon(&mut self, shape: &Shape, colour: Rgb) {
-        let vivid = Rgb(
-            colour.0 * colour.0,
-            colour.1 * colour.1,
-            colour.2 * colour.2,
-        );
+        let vivid = Rgb(colour.0 * colour.0, colour.1 * colour.1, colour.2 * colour.2);
         self.glow(shape, vivid, 0.85, 13.0);
         self.fill(shape, colour.lighter(0.3));
     }
@@ -148,25 +128,15 @@ impl<'a> Pen<'a> {
         let cell = (blur * self.scale / 1.41).max(0.7);
         let lattice = Lattice::over(path.bounds(), 2.0 * cell, cell);
         let field = lattice.blurred(&path, 1)?;
-        let colours: Vec<_> = field
-            .iter()
-            .map(|cover| colour.bytes(alpha * cover))
-            .collect();
-        let limits = Limits {
-            shape: None,
-            clip: self.clip.as_ref(),
-            only_on_paint,
-        };
+        let colours: Vec<_> = field.iter().map(|cover| colour.bytes(alpha * cover)).collect();
+        let limits = Limits { shape: None, clip: self.clip.as_ref(), only_on_paint };
         lattice.paint(self.pixmap, &colours, limits)
     }
 
     fn lay(&mut self, path: &Path, lattice: Lattice, colours: &[[u8; 4]]) -> Option<()> {
         let stencil = self.stencil(path)?;
-        let limits = Limits {
-            shape: Some(&stencil),
-            clip: self.clip.as_ref(),
-            only_on_paint: false,
-        };
+        let limits =
+            Limits { shape: Some(&stencil), clip: self.clip.as_ref(), only_on_paint: false };
         lattice.paint(self.pixmap, colours, limits)
     }
 
@@ -175,12 +145,6 @@ impl<'a> Pen<'a> {
     }
 
     fn stencil(&self, path: &Path) -> Option<Stencil> {
-        Stencil::new(
-            path,
-            self.clip
-                .as_ref()
-                .map(Stencil::area)
-                .or(whole(self.pixmap))?,
-        )
+        Stencil::new(path, self.clip.as_ref().map(Stencil::area).or(whole(self.pixmap))?)
     }
 }

@@ -16,11 +16,7 @@ pub(super) struct Stencil {
 impl Stencil {
     /// `path` is in pixels. `None` when it lies outside `limit`.
     pub fn new(path: &Path, limit: IntRect) -> Option<Self> {
-        let area = path
-            .bounds()
-            .outset(1.0, 1.0)?
-            .round_out()?
-            .intersect(&limit)?;
+        let area = path.bounds().outset(1.0, 1.0)?.round_out()?.intersect(&limit)?;
         let mut mask = Mask::new(area.width(), area.height())?;
         let shift = Transform::from_translate(-area.x() as f32, -area.y() as f32);
         mask.fill_path(path, FillRule::Winding, true, shift);
@@ -75,10 +71,7 @@ impl Lattice {
     }
 
     pub fn centre(&self, column: usize, row: usize) -> (f32, f32) {
-        (
-            self.left + (column as f32 + 0.5) * self.cell,
-            self.top + (row as f32 + 0.5) * self.cell,
-        )
+        (self.left + (column as f32 + 0.5) * self.cell, self.top + (row as f32 + 0.5) * self.cell)
     }
 
     /// The coverage of `path`, blurred over about three times `radius` cells.
@@ -87,11 +80,7 @@ impl Lattice {
         let to_cells = Transform::from_scale(1.0 / self.cell, 1.0 / self.cell)
             .pre_translate(-self.left, -self.top);
         mask.fill_path(path, FillRule::Winding, true, to_cells);
-        let mut field: Vec<f32> = mask
-            .data()
-            .iter()
-            .map(|&byte| f32::from(byte) / 255.0)
-            .collect();
+        let mut field: Vec<f32> = mask.data().iter().map(|&byte| f32::from(byte) / 255.0).collect();
         let mut spare = vec![0.0; field.len()];
         // The margins are empty, so a sideways blur may run on from one row into the next.
         for stride in [1, 1, 1, self.columns, self.columns, self.columns] {
@@ -105,9 +94,8 @@ impl Lattice {
     pub fn paint(&self, pixmap: &mut Pixmap, colours: &[[u8; 4]], limits: Limits) -> Option<()> {
         let (left, top) = self.centre(0, 0);
         let (right, bottom) = self.centre(self.columns - 1, self.rows - 1);
-        let mut area = Rect::from_ltrb(left, top, right, bottom)?
-            .round()?
-            .intersect(&whole(pixmap)?)?;
+        let mut area =
+            Rect::from_ltrb(left, top, right, bottom)?.round()?.intersect(&whole(pixmap)?)?;
         for stencil in limits.shape.iter().chain(&limits.clip) {
             area = area.intersect(&stencil.area)?;
         }
@@ -116,9 +104,8 @@ impl Lattice {
             let index = (position as usize).min(count - 2);
             (index, ((position - index as f32) * 256.0).min(256.0) as u16)
         };
-        let across: Vec<_> = (area.left()..area.right())
-            .map(|x| locate(x, left, self.columns))
-            .collect();
+        let across: Vec<_> =
+            (area.left()..area.right()).map(|x| locate(x, left, self.columns)).collect();
         let stretch = |row: usize, line: &mut [[u8; 4]]| {
             let cells = &colours[row * self.columns..][..self.columns];
             for (pixel, &(index, weight)) in line.iter_mut().zip(&across) {
@@ -145,17 +132,10 @@ impl Lattice {
 
             limits.cover(&mut cover, area.x(), y);
             let ends = above.as_chunks().0.iter().zip(below.as_chunks().0);
-            let runs = pixels_from(pixmap, area.x(), y)
-                .chunks_mut(RUN)
-                .zip(cover.as_chunks().0);
+            let runs = pixels_from(pixmap, area.x(), y).chunks_mut(RUN).zip(cover.as_chunks().0);
             for ((pixels, cover), (above, below)) in runs.zip(ends) {
                 if *cover != [0; RUN] {
-                    blend(
-                        pixels,
-                        &between(above, below, weight),
-                        cover,
-                        limits.only_on_paint,
-                    );
+                    blend(pixels, &between(above, below, weight), cover, limits.only_on_paint);
                 }
             }
         }

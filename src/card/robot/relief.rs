@@ -17,26 +17,15 @@ pub(super) struct Material {
 }
 
 pub(super) fn vinyl(colour: Rgb, bevel: f32) -> Material {
-    Material {
-        colour,
-        bevel,
-        gloss: 0.85,
-        bulge: 1.0,
-    }
+    Material { colour, bevel, gloss: 0.85, bulge: 1.0 }
 }
 
 pub(super) fn fabric(colour: Rgb, bevel: f32) -> Material {
-    Material {
-        gloss: 0.0,
-        ..vinyl(colour, bevel)
-    }
+    Material { gloss: 0.0, ..vinyl(colour, bevel) }
 }
 
 pub(super) fn hollow(colour: Rgb, bevel: f32) -> Material {
-    Material {
-        bulge: -1.0,
-        ..fabric(colour, bevel)
-    }
+    Material { bulge: -1.0, ..fabric(colour, bevel) }
 }
 
 impl Material {
@@ -56,8 +45,7 @@ impl Material {
         let tones = [
             self.colour.darker(1.0),
             self.colour,
-            self.colour
-                .lighter(0.06 + 0.14 * self.colour.brightness() + 0.1 * self.gloss),
+            self.colour.lighter(0.06 + 0.14 * self.colour.brightness() + 0.1 * self.gloss),
             rim,
         ];
         let mut colours = vec![self.colour.bytes(1.0); field.len()];
@@ -86,9 +74,8 @@ impl Material {
     fn shade(&self, x: f32, y: f32, sharpness: f32, &[shadow, base, lit, rim]: &[Rgb; 4]) -> Rgb {
         let edge = x * x + y * y;
         let facing = -0.4 * x - 0.6 * y + 0.7 * (1.0 - 0.55 * edge);
-        let mut colour = shadow
-            .mix(base, smooth((facing + 0.3) / 1.12))
-            .mix(lit, smooth((facing - 0.66) / 0.4));
+        let mut colour =
+            shadow.mix(base, smooth((facing + 0.3) / 1.12)).mix(lit, smooth((facing - 0.66) / 0.4));
         if self.bulge > 0.0 {
             let back_light = smooth((edge - 0.48) / 0.42) * smooth((x - 0.3 * y - 0.1) / 0.8);
             colour = colour.mix(rim, back_light * (0.4 + 0.45 * self.gloss));

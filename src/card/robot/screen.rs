@@ -16,11 +16,7 @@ pub(super) fn glass(pen: &mut Pen, outline: &Shape, palette: &Palette) {
     pen.raised(&outline.stroked(22.0), vinyl(palette.accent, 15.0), 5.0);
     pen.solid(outline, hollow(GLASS.mix(palette.glow, 0.04), 44.0));
     pen.inside(outline, |pen| {
-        pen.wash(
-            &path("M-210 -120 L210 -120 L210 -72 Q-60 -74 -210 10 Z"),
-            WHITE,
-            0.1,
-        );
+        pen.wash(&path("M-210 -120 L210 -120 L210 -72 Q-60 -74 -210 10 Z"), WHITE, 0.1);
     });
 }
 
@@ -57,11 +53,7 @@ impl Expression {
             Self::Bright => pair(open),
             Self::Joyful => pair(tube("M-33 16 C-28 -34 28 -34 33 16", 20.0)),
             Self::Wink => odd(open, squeezed),
-            Self::Amazed => pair(
-                disc(0.0, 0.0, 36.0)
-                    .stroked(13.0)
-                    .and(&disc(0.0, 0.0, 15.0)),
-            ),
+            Self::Amazed => pair(disc(0.0, 0.0, 36.0).stroked(13.0).and(&disc(0.0, 0.0, 15.0))),
             Self::Starstruck => pair(star(0.0, 2.0, 5, 52.0, 26.0)),
             Self::Smitten => pair(heart(0.0, 0.0, 40.0)),
             Self::Determined => pair(path(
@@ -70,20 +62,13 @@ impl Expression {
             Self::Wry => {
                 let lidded =
                     path("M-34 -8 L34 -8 Q40 -8 39 0 C34 44 -34 44 -39 0 Q-40 -8 -34 -8 Z");
-                odd(
-                    lidded,
-                    oval(0.0, 10.0, 29.0, 31.0).and(&tube("M-28 -38 Q0 -54 30 -40", 10.0)),
-                )
+                odd(lidded, oval(0.0, 10.0, 29.0, 31.0).and(&tube("M-28 -38 Q0 -54 30 -40", 10.0)))
             }
             Self::Pixel => pair(pixels(&[" ## ", "####", "####", "####", " ## "])),
             Self::Giggle => pair(squeezed),
             Self::Serene => pair(tube("M-35 -8 C-24 30 24 30 35 -8", 17.0)),
         };
-        let colour = if matches!(self, Self::Smitten) {
-            BLUSH
-        } else {
-            palette.glow
-        };
+        let colour = if matches!(self, Self::Smitten) { BLUSH } else { palette.glow };
         pen.neon(&eyes, colour);
         let pupils: &[f32] = match self {
             Self::Bright => &[-EYE_X, EYE_X],

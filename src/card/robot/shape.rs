@@ -64,14 +64,7 @@ pub(super) fn polygon(corners: &[(f32, f32)], radius: f32) -> Shape {
             builder.line_to(x + back.0, y + back.1);
         }
         let (x1, y1) = (x + back.0 * HANDLE, y + back.1 * HANDLE);
-        builder.cubic_to(
-            x1,
-            y1,
-            x + on.0 * HANDLE,
-            y + on.1 * HANDLE,
-            x + on.0,
-            y + on.1,
-        );
+        builder.cubic_to(x1, y1, x + on.0 * HANDLE, y + on.1 * HANDLE, x + on.0, y + on.1);
     }
     builder.close();
     Shape(builder.finish())
@@ -93,9 +86,7 @@ pub(super) fn heart(x: f32, y: f32, radius: f32) -> Shape {
 }
 
 pub(super) fn lightning(x: f32, y: f32, radius: f32) -> Shape {
-    path("M3 -10 L-7 2 L-1 2 L-3 10 L7 -2 L1 -2 Z")
-        .scaled(radius / 10.0, radius / 10.0)
-        .moved(x, y)
+    path("M3 -10 L-7 2 L-1 2 L-3 10 L7 -2 L1 -2 Z").scaled(radius / 10.0, radius / 10.0).moved(x, y)
 }
 
 /// Through `libm`, because the platform's sine differs from one machine to the next.
@@ -151,10 +142,7 @@ impl Shape {
 
     /// Points along the outline, for fitting other parts to it.
     pub fn samples(&self) -> Vec<Point> {
-        let dashed = self
-            .0
-            .as_ref()
-            .zip(tiny_skia::StrokeDash::new(vec![4.0, 4.0], 0.0));
+        let dashed = self.0.as_ref().zip(tiny_skia::StrokeDash::new(vec![4.0, 4.0], 0.0));
         let Some(dashes) = dashed.and_then(|(path, dash)| path.dash(&dash, 1.0)) else {
             return Vec::new();
         };

@@ -3,6 +3,7 @@
 mod address;
 mod author;
 mod badge;
+mod card;
 mod conformance;
 mod convert;
 mod delegation;
@@ -28,6 +29,7 @@ pub(super) enum Command {
     /// Give each persona an identity of its own: sign it, pin its face and reveal its tier
     #[command(after_help = mint::MINT_EXAMPLES)]
     Mint(mint::Args),
+    Card(card::Args),
     Verify(verify::Args),
     Tier(tier::Args),
     #[command(flatten)]
@@ -62,6 +64,7 @@ impl Command {
         match self {
             Self::Validate(args) => Ok(validate::run(&args, format)),
             Self::Mint(args) => mint::run(&args, mint::Verb::Mint, format),
+            Self::Card(args) => card::run(&args, format),
             Self::Verify(args) => verify::run(&args, format),
             Self::Tier(args) => tier::run(&args, format),
             Self::Author(command) => command.run(format),

@@ -1,8 +1,13 @@
+mod card;
+
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use serde_json::json;
 
+use crate::card::check;
 use crate::cli::batch::Batch;
+use crate::cli::font_flags::FontFlags;
 use crate::cli::input::Inputs;
 use crate::cli::registry_flags::RegistryFlags;
 use crate::cli::report::{Exit, Format, Report};
@@ -10,7 +15,7 @@ use crate::cli::terminal::{CAUTION, Text};
 use crate::persona::face::Face;
 use crate::system::net::Network;
 use crate::trust::provenance::{self, Provenance};
-use crate::{Persona, Result};
+use crate::{Persona, Result, limits};
 
 /// Check the signature of a persona, or of a card picture
 #[derive(clap::Args)]
@@ -33,14 +38,31 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     face: Option<PathBuf>,
     #[command(flatten)]
+    fonts: FontFlags,
+    #[command(flatten)]
     registries: RegistryFlags,
 }
 
 pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
     let face = args.face.as_deref().map(Face::read).transpose()?;
-    let network = args.registries.network();
+    let (network, renderer) = (args.registries.network(), OnceLock::new());
+    // Only a card needs registries and fonts, so checking personas contacts and loads none.
+    let verifier = OnceLock::new();
     Ok(Batch::new(format).run(&Inputs::gather(&args.files), |input| {
-        Ok(persona(args, &input.name(), &input.persona()?, face.as_ref(), &network))
+        let bytes =
+            input.read_as(
+                |start| if check::is_picture(start) { limits::CARD } else { limits::PERSONA },
+            )?;
+        if !check::is_picture(&bytes) {
+            let found = Persona::parse(&bytes)?.based_at(input.base());
+            return Ok(persona(args, &input.name(), &found, face.as_ref(), &network));
+        }
+        let verifier =
+            verifier.get_or_init(|| args.registries.verifier()).as_ref().map_err(Clone::clone)?;
+        let renderer =
+            renderer.get_or_init(|| args.fonts.renderer()).as_ref().map_err(Clone::clone)?;
+        let finding = check::check(&bytes, input.base(), face.as_ref(), verifier, renderer)?;
+        Ok(card::report(args, &input.name(), finding))
     }))
 }
 

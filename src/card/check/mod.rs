@@ -1,0 +1,204 @@
+//! Checking a card picture: its proof, then every pixel against a fresh render.
+
+mod pixels;
+
+use self::pixels::Expected;
+use super::claims::{Claims, Standing};
+use super::compose::Layers;
+use super::portrait::{self, Source};
+use super::proof::{self, Proof, Recipe};
+use super::{Renderer, findings, layout, qr};
+use crate::draw::mark::Colour;
+use crate::encode::chunks;
+use crate::persona::face::{Base, Face, Reference};
+use crate::trust::provenance::face_pin;
+use crate::{Did, Error, Persona, Profile, Result, Tier, Verifier};
+
+/// What a picture turned out to be.
+pub(crate) enum Finding {
+    /// It carries a persona.
+    Proof {
+        profile: Box<Profile>,
+        /// Why the card is not to be believed.
+        fault: Option<Error>,
+        /// Each part that could not be checked, with the reason.
+        unchecked: Vec<String>,
+    },
+    /// It has only a QR code, which anyone can copy.
+    Code(Did),
+}
+
+pub(crate) fn is_picture(bytes: &[u8]) -> bool {
+    portrait::is_picture(bytes)
+}
+
+/// `base` is where the persona's face is looked for, unless the reader gives `face`.
+pub(crate) fn check(
+    bytes: &[u8],
+    base: Base,
+    face: Option<&Face>,
+    verifier: &Verifier,
+    renderer: &Renderer,
+) -> Result<Finding> {
+    let chunks =
+        if bytes.starts_with(chunks::SIGNATURE) { chunks::chunks(bytes)? } else { Vec::new() };
+    let Some(proof) = Proof::find(&chunks)? else {
+        return qr::read(&portrait::decode(bytes)?).map(Finding::Code).ok_or_else(|| {
+            Error::rejected("the picture has no proof, and no OpenAgent QR code can be read in it")
+                .with_hint("ask for the original PNG, or for the persona file")
+        });
+    };
+    let persona = Persona::parse(&proof.persona)
+        .map_err(|cause| Error::rejected(format!("the card's persona is not valid: {cause}")))?;
+    let persona = persona.based_at(base);
+    let found = face
+        .cloned()
+        .map(|face| Ok(Some(face)))
+        .unwrap_or_else(|| Face::load(&persona, &verifier.network));
+    // A file that only shares the face's name says nothing against the card, so the pin is
+    // compared with what the card shows, and not with what lies beside it.
+    let profile = verifier.verify_with_face(persona, Ok(None));
+    let mut unchecked = Vec::new();
+    let fault = match (profile.did(), proof.recipe()?) {
+        (None, _) => Some(
+            profile
+                .signature_error()
+                .cloned()
+                .unwrap_or(Error::rejected("the card's persona is not signed")),
+        ),
+        (Some(_), None) => {
+            unchecked.push(format!(
+                "the picture: it has layout version {}, which this release cannot draw",
+                proof.layout
+            ));
+            None
+        }
+        (Some(_), Some(recipe)) => {
+            let inquiry =
+                Inquiry { profile: &profile, recipe: &recipe, renderer, unchecked: &mut unchecked };
+            inquiry.run(bytes, &chunks, found).err()
+        }
+    };
+    Ok(Finding::Proof { profile: Box::new(profile), fault, unchecked })
+}
+
+struct Inquiry<'a> {
+    profile: &'a Profile,
+    recipe: &'a Recipe,
+    renderer: &'a Renderer,
+    unchecked: &'a mut Vec<String>,
+}
+
+impl Inquiry<'_> {
+    fn run(
+        mut self,
+        bytes: &[u8],
+        chunks: &[chunks::Chunk<'_>],
+        face: Result<Option<Face>>,
+    ) -> Result<()> {
+        self.confirm_standing()?;
+        let options = self.recipe.options();
+        options
+            .check()
+            .map_err(|cause| Error::rejected(format!("the card's proof is malformed: {cause}")))?;
+        let claims = Claims::with_standing(self.profile, self.recipe.standing.clone());
+        let lay_out =
+            |extents| layout::lay_out(&claims, options.sheet, &self.renderer.fonts, extents);
+        let mut layout = lay_out(None);
+        let mut hidden = Vec::new();
+        if findings::borrowed_fonts(&layout) != self.recipe.fonts
+            || proof::foreign_extents(&layout) != self.recipe.extents
+        {
+            layout = lay_out(Some(&self.recipe.extents));
+            for text in layout.texts.iter().filter(|text| text.block.is_foreign) {
+                self.unchecked.push(format!(
+                    "the text of {}: it was drawn with fonts that this machine lacks",
+                    text.field
+                ));
+                hidden.push(text.area.grown(5.0));
+            }
+        }
+        let sources = match self.portrait(face, claims.seed())? {
+            Some(source) => vec![source],
+            None => vec![Source::Flat(Colour::BLACK), Source::Flat(Colour::WHITE)],
+        };
+        let moments = super::moments(claims.standing.tier, &options);
+        let scene = |source| {
+            Ok(Layers::new(&claims, &layout, source, &options)?
+                .scene(&layout.marks, moments.len() > 1))
+        };
+        let scenes = sources.iter().map(scene).collect::<Result<Vec<_>>>()?;
+        Expected { scenes: &scenes, moments: &moments, hidden: &hidden }.compare(bytes, chunks)
+    }
+
+    /// A card may show less than the reader can confirm, and never more.
+    fn confirm_standing(&mut self) -> Result<()> {
+        let (shown, confirmed) = (&self.recipe.standing, Standing::of(self.profile));
+        let rolled = self.profile.did().map(Tier::rolled_by);
+        if shown.tier == Tier::Mythical && confirmed.tier != Tier::Mythical {
+            let name = crate::text::shorten(shown.registry.as_deref().unwrap_or("no registry"), 60);
+            return Err(Error::rejected(format!(
+                "the card shows Mythical, from '{name}', and none of your registries confers it"
+            ))
+            .with_hint(
+                "if you trust that registry, add it with --registry or `openagent registry trust`",
+            ));
+        }
+        if shown.tier != Tier::Mythical && Some(shown.tier) != rolled {
+            return Err(Error::rejected(format!(
+                "the card shows {}, which this key does not roll",
+                shown.tier
+            )));
+        }
+        if shown.tier == Tier::Mythical
+            && (&shown.registry, shown.by_name_only)
+                != (&confirmed.registry, confirmed.by_name_only)
+        {
+            self.unchecked.push(format!(
+                "the registry that the card names: for you it is {}",
+                self.profile.tier_reason()
+            ));
+        }
+        if shown.domain.is_some() && shown.domain != confirmed.domain {
+            let cause = self
+                .profile
+                .org()
+                .and_then(|org| org.as_ref().err())
+                .map_or("the persona does not attest it", Error::message);
+            return Err(Error::rejected(format!(
+                "the card shows a verified organisation that cannot be confirmed: {cause}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The portrait that the card must show, or `None` if it cannot be known here.
+    fn portrait(&mut self, found: Result<Option<Face>>, seed: u64) -> Result<Option<Source>> {
+        let persona = self.profile.persona();
+        let Some(drawn) = &self.recipe.face else { return Ok(Some(Source::Robot(seed))) };
+        let is_signed = face_pin(persona)
+            .map(|pin| pin.as_str().is_some_and(|pin| pin.eq_ignore_ascii_case(drawn)));
+        let at_hand = found.as_ref().ok().and_then(Option::as_ref);
+        let is_fixed = matches!(Reference::of(persona), Reference::Generated | Reference::Data(_));
+        let matching = at_hand.filter(|face| face.sha256 == *drawn);
+        if is_signed == Some(false) || is_fixed && matching.is_none() {
+            return Err(Error::rejected(
+                "the card shows another face than the one that was signed",
+            ));
+        }
+        if let Some(face) = matching {
+            if is_signed.is_none() && !is_fixed {
+                self.unchecked.push(format!(
+                    "that the signer chose this portrait: it is {}, and the persona pins no face",
+                    face.origin
+                ));
+            }
+            return portrait::decode(&face.bytes).map(|pixmap| Some(Source::Face(pixmap)));
+        }
+        let why = at_hand.map_or("the face is not at hand".to_owned(), |face| {
+            format!("{} is another picture", face.origin)
+        });
+        self.unchecked.push(format!("the portrait: {why}; give it with --face FILE"));
+        Ok(None)
+    }
+}

@@ -1,0 +1,84 @@
+//! What a card asserts beyond the persona's own words.
+
+use serde::{Deserialize, Serialize};
+
+use crate::identity::sha256_hex;
+use crate::persona::completeness::Badge;
+use crate::{Did, Persona, Profile, Tier};
+
+/// The claims that depend on who renders the card: on their registries and their network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Standing {
+    pub(super) tier: Tier,
+    pub(super) registry: Option<String>,
+    pub(super) by_name_only: bool,
+    pub(super) domain: Option<String>,
+}
+
+impl Standing {
+    pub(super) fn of(profile: &Profile) -> Self {
+        Self {
+            tier: profile.tier(),
+            registry: profile.conferral().map(|conferral| conferral.registry().to_owned()),
+            by_name_only: profile.conferral().is_some_and(|conferral| conferral.is_by_name_only()),
+            domain: profile.verified_domain(),
+        }
+    }
+}
+
+/// Everything that a card shows, but for its face.
+pub(super) struct Claims<'a> {
+    pub(super) persona: &'a Persona,
+    pub(super) did: Option<&'a Did>,
+    pub(super) badges: Vec<Badge>,
+    pub(super) standing: Standing,
+    /// The line under the tier's name.
+    pub(super) note: Option<String>,
+    /// It shows a design and asserts nothing.
+    pub(super) is_preview: bool,
+}
+
+impl<'a> Claims<'a> {
+    pub(super) fn of(profile: &'a Profile) -> Self {
+        Self::with_standing(profile, Standing::of(profile))
+    }
+
+    pub(super) fn with_standing(profile: &'a Profile, standing: Standing) -> Self {
+        let note = match (standing.tier, &standing.registry) {
+            (Tier::Ungraded, _) if profile.signature_error().is_some() => {
+                Some("signature broken".to_owned())
+            }
+            (Tier::Ungraded, _) => Some("unsigned".to_owned()),
+            (Tier::Mythical, Some(name)) if standing.by_name_only => {
+                Some(format!("by name only, in {name}"))
+            }
+            (Tier::Mythical, Some(name)) => Some(format!("conferred by {name}")),
+            _ => None,
+        };
+        Self {
+            persona: profile.persona(),
+            did: profile.did(),
+            badges: profile.badges(),
+            standing,
+            note,
+            is_preview: false,
+        }
+    }
+
+    pub(super) fn preview(profile: &'a Profile, tier: Tier) -> Self {
+        let mut claims = Self::of(profile);
+        claims.standing.tier = tier;
+        Self { note: Some("preview, not a grade".to_owned()), is_preview: true, ..claims }
+    }
+
+    /// What makes this card's patterns and art its own: the key, or the id when there is none.
+    pub(super) fn seed(&self) -> u64 {
+        seed(self.did.map_or(self.persona.id(), Did::as_str))
+    }
+}
+
+/// Salted, so that a pattern says nothing of the tier, which the bare digest of the did decides.
+pub(super) fn seed(text: &str) -> u64 {
+    u64::from_str_radix(&sha256_hex(format!("card\n{text}"))[..16], 16).unwrap_or_default()
+}

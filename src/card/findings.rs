@@ -1,0 +1,83 @@
+//! What a card could not show as the persona asked.
+
+use std::collections::BTreeSet;
+
+use super::compose::stated_focus;
+use super::layout::Layout;
+use crate::draw::text::font_advice;
+use crate::text::shorten;
+use crate::{Diagnostic, Error, Persona};
+
+/// Missing characters named for each field; the rest are counted.
+const NAMED: usize = 6;
+
+pub(crate) struct Inspection {
+    /// Why the face that the persona names is unusable.
+    pub(crate) face: Option<Error>,
+    pub(crate) missing_glyphs: Vec<Diagnostic>,
+    pub(crate) cut_text: Vec<Diagnostic>,
+}
+
+impl Inspection {
+    pub(super) fn new(face: Option<Error>, layout: &Layout) -> Self {
+        let missing_glyphs = layout
+            .texts
+            .iter()
+            .filter_map(|text| missing(text.field, &text.block.missing))
+            .collect();
+        let cut = layout.texts.iter().filter(|text| text.block.is_cut).map(|text| {
+            let ending = text.block.lines.last().map_or("", String::as_str);
+            Diagnostic::new(
+                text.field,
+                format!("too long for the card, where it ends \"{}\"", shorten(ending, 90)),
+            )
+            .with_hint("shorten it, or put what matters first")
+        });
+        Self { face, missing_glyphs, cut_text: cut.collect() }
+    }
+}
+
+fn missing(field: &str, characters: &BTreeSet<char>) -> Option<Diagnostic> {
+    let mut names: Vec<String> =
+        characters.iter().take(NAMED).map(|&c| format!("'{c}' (U+{:04X})", u32::from(c))).collect();
+    names.extend((characters.len() > NAMED).then(|| format!("{} more", characters.len() - NAMED)));
+    let fonts: Vec<&str> =
+        characters.iter().map(|&c| font_advice(c)).collect::<BTreeSet<_>>().into_iter().collect();
+    let hint = format!("install {}, or pass --font FILE", fonts.join(" and "));
+    (!names.is_empty()).then(|| {
+        Diagnostic::new(field, format!("no font has {}", names.join(", "))).with_hint(hint)
+    })
+}
+
+pub(super) fn borrowed_fonts(layout: &Layout) -> Vec<String> {
+    let names: BTreeSet<&String> =
+        layout.texts.iter().flat_map(|text| &text.block.borrowed).collect();
+    names.into_iter().cloned().collect()
+}
+
+/// Cut text is left to `doctor`: the card shows it plainly enough.
+pub(super) fn warnings(persona: &Persona, face: Option<Error>, layout: &Layout) -> Vec<Diagnostic> {
+    let inspection = Inspection::new(face, layout);
+    let face = inspection.face.map(|cause| {
+        let hint = cause.hint().unwrap_or("point it at a picture, or set it to `generated`");
+        Diagnostic::new(
+            "face.ref",
+            format!("generated art stands in for the face: {}", cause.message()),
+        )
+        .with_hint(hint)
+    });
+    let focus =
+        (persona.extension("/focus").is_some() && stated_focus(persona).is_none()).then(|| {
+            Diagnostic::new(
+                "ext.openagent-rs.focus",
+                "ignored, since it is not a point of the picture",
+            )
+            .with_hint("write [X, Y], each from 0 to 1")
+        });
+    let borrowed = borrowed_fonts(layout);
+    let borrowed = (!borrowed.is_empty()).then(|| {
+        let names: Vec<&str> = borrowed.iter().map(|name| name.rsplit_once(" (").map_or(name.as_str(), |(name, _)| name)).collect();
+        Diagnostic::new("", format!("used a system font or --font ({}), so another machine may draw this card differently", names.join(", ")))
+    });
+    face.into_iter().chain(focus).chain(inspection.missing_glyphs).chain(borrowed).collect()
+}

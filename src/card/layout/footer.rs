@@ -1,0 +1,117 @@
+//! The footer: the friendly id, the organisation, the model and the badges.
+
+use tiny_skia::Transform;
+
+use super::Column;
+use super::page::Page;
+use super::styles::Styles;
+use crate::card::claims::Claims;
+use crate::card::icons::{self, BADGE_SIDE};
+use crate::draw::mark::{Area, outline};
+use crate::persona::check::is_placeholder_org;
+
+const BADGE_PITCH: f32 = BADGE_SIDE + 6.0;
+/// With less room than this beside the badges, they take a row of their own.
+const NARROWEST: f32 = 270.0;
+const SEAL_ROOM: f32 = 30.0;
+
+pub(super) fn lay_out(
+    page: &mut Page<'_>,
+    column: &mut Column,
+    claims: &Claims<'_>,
+    styles: &Styles,
+) {
+    let (row, theme) = (column.row(), styles.theme);
+    let badges_width = claims.badges.len() as f32 * BADGE_PITCH;
+    let is_beside = row.width - badges_width >= NARROWEST;
+    let room = if is_beside { row.width - badges_width - 8.0 } else { row.width };
+
+    let has_byline = byline(page, column, claims, styles, room);
+    friendly_id(page, column, claims, styles, room, if has_byline { 0.0 } else { BADGE_SIDE });
+    let (left, middle) = if is_beside {
+        (row.right() - badges_width + BADGE_PITCH - BADGE_SIDE, (column.cursor + row.y) / 2.0)
+    } else {
+        column.cursor -= 8.0;
+        (row.x, column.take(BADGE_SIDE, 0.0).y + BADGE_SIDE / 2.0)
+    };
+    for (index, &badge) in claims.badges.iter().enumerate() {
+        let place =
+            Transform::from_translate(left + BADGE_SIDE / 2.0 + index as f32 * BADGE_PITCH, middle);
+        page.draw(icons::badge(badge, theme.accent, theme.panel[1]), place);
+    }
+    column.cursor -= 11.0;
+    let rule = column.take(1.0, 13.0);
+    page.marks.extend(outline().rounded(rule, 0.0).fill(theme.accent.faded(0.3)));
+}
+
+/// The id may be cut short; the fingerprint never is.
+fn friendly_id(
+    page: &mut Page<'_>,
+    column: &mut Column,
+    claims: &Claims<'_>,
+    styles: &Styles,
+    room: f32,
+    least_height: f32,
+) {
+    let fingerprint = claims.did.map(|did| {
+        page.set("fingerprint", &format!("·{}", did.fingerprint()), &styles.fingerprint, room)
+    });
+    let id = page.set(
+        "id",
+        claims.persona.id(),
+        &styles.id,
+        room - fingerprint.as_ref().map_or(0.0, |text| text.width()),
+    );
+    let row = column.take(fingerprint.as_ref().unwrap_or(&id).height().max(least_height), 0.0);
+    let after = Area { x: row.x + id.width(), ..row };
+    page.place(row, id);
+    fingerprint.into_iter().for_each(|text| page.place(after, text));
+}
+
+/// The organisation and the model, each on a line if the persona has it. Says whether it has either.
+fn byline(
+    page: &mut Page<'_>,
+    column: &mut Column,
+    claims: &Claims<'_>,
+    styles: &Styles,
+    room: f32,
+) -> bool {
+    let (persona, start) = (claims.persona, column.cursor);
+    let model = persona
+        .extension("/capabilities/model")
+        .and_then(|model| model.as_str()?.rsplit('/').next());
+    if let Some(model) = model.filter(|model| !model.trim().is_empty()) {
+        let text = page.set("model", model, &styles.model, room);
+        page.place(Area { width: text.width(), ..column.take(text.height(), 0.0) }, text);
+    }
+    if let Some(domain) = &claims.standing.domain {
+        let text =
+            page.set("org.verification", &whole_ending(domain), &styles.domain, room - SEAL_ROOM);
+        let row = column.take(text.height(), 2.0);
+        page.draw(
+            icons::seal(styles.theme.accent, styles.theme.panel[1]),
+            Transform::from_translate(row.x + 12.0, row.y + row.height / 2.0),
+        );
+        page.place(Area { x: row.x + SEAL_ROOM, ..row }, text);
+    } else if let Some(name) = persona.text("/org/name").filter(|name| !is_placeholder_org(name)) {
+        // A name must not bring a tick of its own.
+        let name = name.replace(['✓', '✔', '✅', '☑', '√', '🗸', '🗹'], "");
+        let text = page.set("org.name", &name, &styles.org, room);
+        page.place(Area { width: text.width(), ..column.take(text.height(), 0.0) }, text);
+    }
+    column.cursor < start
+}
+
+/// A host is owned from its right end, so a long one loses its left: `bank.example.….evil.example`
+/// must not read as the bank.
+fn whole_ending(domain: &str) -> String {
+    const LONGEST_HOST: usize = 44;
+    let host_length = domain.find('/').unwrap_or(domain.len());
+    match domain
+        .get(host_length.saturating_sub(LONGEST_HOST)..)
+        .filter(|_| host_length > LONGEST_HOST)
+    {
+        Some(ending) => format!("…{ending}"),
+        None => domain.to_owned(),
+    }
+}

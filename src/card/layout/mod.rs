@@ -1,0 +1,224 @@
+//! Where everything printed on a card goes. Blocks are stacked from the bottom up, so whatever a
+//! persona lacks or keeps short goes to the portrait.
+
+mod footer;
+mod page;
+mod styles;
+mod tab;
+
+use tiny_skia::Transform;
+
+use self::page::Page;
+pub(super) use self::page::{Extent, Placed};
+use self::styles::Styles;
+use super::claims::Claims;
+use super::frame::{Frame, Sheet, THICKNESS};
+use super::material::Theme;
+use super::{icons, qr};
+use crate::Tier;
+use crate::draw::mark::{Area, Colour, Ink, Mark, outline};
+use crate::draw::text::Fonts;
+
+const MARGIN: f32 = 60.0;
+const QR_GAP: f32 = 26.0;
+const WAVEFORM_HEIGHT: f32 = 46.0;
+/// The width of the portrait on a link preview.
+const PREVIEW_ART: f32 = 560.0;
+
+pub(super) struct Layout {
+    pub(super) frame: Frame,
+    pub(super) marks: Vec<Mark>,
+    /// Every piece of text, in the order in which it was set.
+    pub(super) texts: Vec<Placed>,
+    pub(super) name: Area,
+    pub(super) waveform: Area,
+    /// The portrait's window, including the part that fades into the panel.
+    pub(super) art: Area,
+}
+
+/// The column that blocks are stacked in.
+struct Column {
+    left: f32,
+    right: f32,
+    /// The top of the last block.
+    cursor: f32,
+    qr: Option<Area>,
+}
+
+impl Column {
+    /// The room above the cursor, which is narrower beside the QR code.
+    fn row(&self) -> Area {
+        let beside = self.qr.filter(|qr| self.cursor > qr.y - 8.0);
+        Area::new(
+            self.left,
+            self.cursor,
+            beside.map_or(self.right, |qr| qr.x - QR_GAP) - self.left,
+            0.0,
+        )
+    }
+
+    fn take(&mut self, height: f32, gap_above: f32) -> Area {
+        let area = Area { y: self.cursor - height, height, ..self.row() };
+        self.cursor = area.y - gap_above;
+        area
+    }
+}
+
+/// `extents` stands in for text that needs fonts that are not bundled; see [`Page::new`].
+pub(super) fn lay_out(
+    claims: &Claims<'_>,
+    sheet: Sheet,
+    fonts: &Fonts,
+    extents: Option<&[Extent]>,
+) -> Layout {
+    let (persona, theme) = (claims.persona, Theme::of(claims.standing.tier));
+    let styles = Styles::new(claims.standing.tier, sheet);
+    let mut page = Page::new(persona, fonts, extents);
+    let frame = Frame { sheet, tab: tab::lay_out(&mut page, claims, &styles) };
+
+    let inner = sheet.page().grown(-MARGIN);
+    let left = if sheet == Sheet::Card { inner.x } else { PREVIEW_ART + 10.0 };
+    let shown_did =
+        claims.did.filter(|_| claims.standing.tier != Tier::Ungraded && !claims.is_preview);
+    let has_plate =
+        shown_did.is_some() || claims.is_preview && claims.standing.tier != Tier::Ungraded;
+    let foot = inner.bottom() + 5.0;
+    let qr =
+        has_plate.then(|| Area::new(inner.right() - qr::SIDE, foot - qr::SIDE, qr::SIDE, qr::SIDE));
+    match (shown_did, qr) {
+        (Some(did), Some(plate)) => page.marks.extend(qr::marks(did, plate)),
+        (None, Some(plate)) => preview_plate(&mut page, plate, &styles, theme),
+        _ => {}
+    }
+    let mut column = Column { left, right: inner.right(), cursor: foot, qr };
+    footer::lay_out(&mut page, &mut column, claims, &styles);
+    if sheet == Sheet::Card {
+        quote(&mut page, &mut column, claims, &styles);
+    }
+    let waveform = voice(&mut page, &mut column, claims, &styles);
+    let name = heading(&mut page, &mut column, claims, &styles, sheet);
+
+    let window = sheet.window();
+    let art = match sheet {
+        Sheet::Card => {
+            Area { height: (name.y + name.height.min(100.0) * 0.8 - THICKNESS).round(), ..window }
+        }
+        Sheet::Preview => Area { width: PREVIEW_ART, ..window },
+    };
+    Layout { frame, marks: page.marks, texts: page.texts, name, waveform, art }
+}
+
+/// A preview has no QR code, which would make it look like a real card.
+fn preview_plate(page: &mut Page<'_>, plate: Area, styles: &Styles, theme: Theme) {
+    page.marks
+        .extend(outline().rounded(plate, 12.0).fill(theme.panel[0].towards(theme.accent, 0.16)));
+    let word = page.set("preview", "PREVIEW", &styles.role, plate.width - 20.0);
+    page.place_at(word.centred_in(plate), word);
+}
+
+fn quote(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: &Styles) {
+    const INDENT: f32 = 34.0;
+    let Some(sample) = claims.persona.text("/voice/written/sample") else { return };
+    let text = page.set("voice.written.sample", sample, &styles.quote, column.row().width - INDENT);
+    let row = column.take(text.height(), 14.0);
+    let (mark, x) = if text.is_rtl() {
+        (Transform::from_row(-1.0, 0.0, 0.0, 1.0, row.right(), row.y + 5.0), row.x)
+    } else {
+        (Transform::from_translate(row.x, row.y + 5.0), row.x + INDENT)
+    };
+    page.draw(icons::quotation(styles.theme.accent), mark);
+    page.place(Area { x, width: row.width - INDENT, ..row }, text);
+}
+
+/// The voice's name and style, under its waveform. Returns the waveform's area.
+fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: &Styles) -> Area {
+    const GAP: f32 = 14.0;
+    if let Some(base) = claims.persona.voice_base() {
+        let room = column.row().width;
+        let style = claims
+            .persona
+            .text("/voice/audio/style")
+            .filter(|style| !style.trim().eq_ignore_ascii_case("unset"));
+        let base = page.set(
+            "voice.audio.base",
+            &base.to_uppercase(),
+            &styles.voice,
+            if style.is_some() { room * 0.45 } else { room },
+        );
+        let taken = base.width() + GAP;
+        let style = style
+            .map(|style| page.set("voice.audio.style", style, &styles.voice_style, room - taken));
+        let row =
+            column.take(style.as_ref().map_or(0.0, |style| style.height()).max(base.height()), 6.0);
+        page.place(Area { width: base.width(), height: base.height(), ..row }, base);
+        if let Some(style) = style {
+            page.place(
+                Area { x: row.x + taken, width: room - taken, height: style.height(), ..row },
+                style,
+            );
+        }
+    }
+    // Room left beside the QR code goes to the waveform, rather than standing empty.
+    let spare = column.qr.map_or(0.0, |qr| column.cursor - qr.y);
+    let row = column.take(spare.max(WAVEFORM_HEIGHT), 18.0);
+    let height = row.height.min(WAVEFORM_HEIGHT * 1.9);
+    column.cursor = column.cursor.min(column.qr.map_or(f32::MAX, |qr| qr.y - 18.0));
+    Area { y: row.y + (row.height - height) / 2.0, height, ..row }
+}
+
+/// The name, role and behavior. Returns the name's area.
+fn heading(
+    page: &mut Page<'_>,
+    column: &mut Column,
+    claims: &Claims<'_>,
+    styles: &Styles,
+    sheet: Sheet,
+) -> Area {
+    const GAPS: f32 = 14.0;
+    let (persona, room) = (claims.persona, column.row().width);
+    let name = page.set("name", persona.name(), &styles.name, room);
+    let role = persona
+        .text("/role")
+        .map(|role| page.set("role", &role.to_uppercase(), &styles.role, room));
+    let needed = name.height() + role.as_ref().map_or(0.0, |role| role.height()) + GAPS;
+    let spare = |column: &Column| column.cursor - needed - THICKNESS - 12.0;
+    // On a link preview, a long name and role may leave the behavior one line, or none.
+    let style = [&styles.behavior, &styles.brief_behavior]
+        .into_iter()
+        .find(|style| spare(column) >= styles::tallest(style));
+    let behavior = persona
+        .text("/behavior")
+        .zip(style)
+        .map(|(text, style)| page.set("behavior", text, style, room));
+    if sheet == Sheet::Preview {
+        column.cursor -=
+            ((spare(column) - behavior.as_ref().map_or(0.0, |text| text.height())) / 2.0).max(0.0);
+    }
+    for (text, gap) in [(behavior, 12.0), (role, GAPS - 12.0)] {
+        if let Some(text) = text {
+            page.place(column.take(text.height(), gap), text);
+        }
+    }
+    let area = name.aligned_in(column.take(name.height(), 0.0));
+    if let Ink::Foil(_) = styles.name.ink {
+        emboss(page, name.marks(), area, styles.theme.accent);
+    }
+    page.place_at(area, name);
+    area
+}
+
+/// Raises foil letters: a dark side below them, and a bright edge above.
+fn emboss(page: &mut Page<'_>, letters: &[Mark], area: Area, accent: Colour) {
+    let edges = [
+        (0.0, 4.5, Colour::BLACK),
+        (0.0, 2.6, accent.towards(Colour::BLACK, 0.55)),
+        (-0.5, -1.0, Colour::WHITE),
+    ];
+    for (dx, dy, colour) in edges {
+        let copies = letters.iter().filter_map(|letter| match letter {
+            Mark::Fill(path, Ink::Foil(_)) => Some(Mark::Fill(path.clone(), Ink::Solid(colour))),
+            _ => None,
+        });
+        page.draw(copies.collect(), Transform::from_translate(area.x + dx, area.y + dy));
+    }
+}

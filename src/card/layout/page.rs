@@ -1,0 +1,133 @@
+//! Collects marks, and a record of each piece of text, as a card is laid out.
+
+use serde::{Deserialize, Serialize};
+use tiny_skia::Transform;
+
+use super::styles;
+use crate::Persona;
+use crate::draw::mark::{Area, Mark};
+use crate::draw::text::{Block, Fonts, Region, Style, Typesetter};
+
+/// The size that a piece of text came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::card) struct Extent {
+    width: f32,
+    height: f32,
+}
+
+/// Text that is set and not yet placed.
+pub(super) struct Text {
+    field: &'static str,
+    order: usize,
+    block: Block,
+}
+
+/// Text on the card. Its marks have gone to the page.
+pub(in crate::card) struct Placed {
+    pub(in crate::card) field: &'static str,
+    pub(in crate::card) area: Area,
+    pub(in crate::card) block: Block,
+    order: usize,
+}
+
+impl Placed {
+    pub(in crate::card) fn extent(&self) -> Extent {
+        Extent { width: self.block.width, height: self.block.height }
+    }
+}
+
+impl Text {
+    pub(super) fn width(&self) -> f32 {
+        self.block.width
+    }
+
+    pub(super) fn height(&self) -> f32 {
+        self.block.height
+    }
+
+    pub(super) fn is_rtl(&self) -> bool {
+        self.block.is_rtl
+    }
+
+    pub(super) fn marks(&self) -> &[Mark] {
+        &self.block.marks
+    }
+
+    /// At the side of a row where its script starts, and midway down it.
+    pub(super) fn aligned_in(&self, row: Area) -> Area {
+        let x = if self.is_rtl() { row.right() - self.width() } else { row.x };
+        Area { x, ..self.centred_in(row) }
+    }
+
+    pub(super) fn centred_in(&self, area: Area) -> Area {
+        let (width, height) = (self.width(), self.height());
+        Area::new(
+            area.x + (area.width - width) / 2.0,
+            area.y + (area.height - height) / 2.0,
+            width,
+            height,
+        )
+    }
+}
+
+pub(super) struct Page<'a> {
+    typesetter: Typesetter<'a>,
+    extents: Option<std::slice::Iter<'a, Extent>>,
+    count: usize,
+    pub(super) marks: Vec<Mark>,
+    pub(super) texts: Vec<Placed>,
+}
+
+impl<'a> Page<'a> {
+    /// With `extents`, text that needs a font that is not bundled is left out, and takes the room
+    /// recorded for it. The rest of the card is then as it was on the machine that had the font.
+    pub(super) fn new(persona: &Persona, fonts: &'a Fonts, extents: Option<&'a [Extent]>) -> Self {
+        let stated = persona.extension("/lang").and_then(|tag| Region::of_language(tag.as_str()?));
+        let words = ["/name", "/role", "/behavior", "/voice/written/sample"]
+            .map(|field| persona.text(field).unwrap_or_default());
+        let typesetter =
+            Typesetter::new(fonts, stated.unwrap_or_else(|| Region::of(&words.concat())));
+        Self {
+            typesetter,
+            extents: extents.map(<[Extent]>::iter),
+            count: 0,
+            marks: Vec::new(),
+            texts: Vec::new(),
+        }
+    }
+
+    pub(super) fn set(
+        &mut self,
+        field: &'static str,
+        text: &str,
+        style: &Style,
+        room: f32,
+    ) -> Text {
+        let mut block = self.typesetter.set(text, style, room);
+        if let Some(extents) = self.extents.as_mut().filter(|_| block.is_foreign) {
+            // Bounded, or a forged record could hide the whole card behind one word.
+            let extent = extents.next().copied().unwrap_or_default();
+            let (width, height) = (
+                extent.width.clamp(0.0, room),
+                extent.height.clamp(0.0, styles::tallest(style) * 1.5),
+            );
+            block = Block { marks: Vec::new(), width, height, ..block };
+        }
+        self.count += 1;
+        Text { field, order: self.count, block }
+    }
+
+    pub(super) fn place(&mut self, row: Area, text: Text) {
+        self.place_at(text.aligned_in(row), text);
+    }
+
+    pub(super) fn place_at(&mut self, area: Area, Text { field, order, mut block }: Text) {
+        self.draw(std::mem::take(&mut block.marks), Transform::from_translate(area.x, area.y));
+        let at = self.texts.partition_point(|earlier| earlier.order < order);
+        self.texts.insert(at, Placed { field, area, block, order });
+    }
+
+    pub(super) fn draw(&mut self, marks: Vec<Mark>, place: Transform) {
+        self.marks.extend(marks.into_iter().filter_map(|mark| mark.transformed(place)));
+    }
+}

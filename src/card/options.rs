@@ -1,0 +1,164 @@
+//! What to render: the format, the size and the length.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::frame::Sheet;
+use crate::encode::audio::Clip;
+use crate::{Error, Result, limits};
+
+const DEFAULT_FRAMES: u32 = 60;
+const DEFAULT_FPS: u32 = 20;
+
+/// A card's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum CardFormat {
+    /// A still that carries its proof.
+    Png,
+    /// A small still, with black corners.
+    #[cfg_attr(feature = "cli", value(name = "jpg", alias = "jpeg"))]
+    Jpeg,
+    /// A self-contained still with outlined text.
+    Svg,
+    /// A lossless animation that carries its proof.
+    Apng,
+    /// The animation that plays almost everywhere.
+    Gif,
+    /// A small animation with transparent corners.
+    Webp,
+    /// The smallest animation; needs ffmpeg.
+    Mp4,
+}
+
+impl CardFormat {
+    /// Whether the format can move.
+    pub fn is_animated(self) -> bool {
+        matches!(self, Self::Apng | Self::Gif | Self::Webp | Self::Mp4)
+    }
+
+    /// The usual file extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Jpeg => "jpg",
+            Self::Svg => "svg",
+            Self::Apng => "apng",
+            Self::Gif => "gif",
+            Self::Webp => "webp",
+            Self::Mp4 => "mp4",
+        }
+    }
+}
+
+impl fmt::Display for CardFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.extension())
+    }
+}
+
+/// How to render a card. Values are checked when it is rendered.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct CardOptions {
+    pub(crate) format: CardFormat,
+    pub(crate) width: Option<u32>,
+    pub(crate) frames: u32,
+    pub(crate) fps: u32,
+    pub(crate) sheet: Sheet,
+    pub(crate) focus: Option<[f32; 2]>,
+    pub(crate) embeds_proof: bool,
+    pub(crate) clip: Option<Arc<Clip>>,
+}
+
+impl CardOptions {
+    /// A 900×1260 still, or a 720×1008 animation of 60 frames at 20 a second.
+    pub fn new(format: CardFormat) -> Self {
+        Self {
+            format,
+            width: None,
+            frames: DEFAULT_FRAMES,
+            fps: DEFAULT_FPS,
+            sheet: Sheet::Card,
+            focus: None,
+            embeds_proof: true,
+            clip: None,
+        }
+    }
+
+    /// The width in pixels: from 160 to 3600 for a still, and to 1800 for an animation.
+    pub fn width(self, pixels: u32) -> Self {
+        Self { width: Some(pixels), ..self }
+    }
+
+    /// The frames in one loop, from 2 to 240.
+    pub fn frames(self, frames: u32) -> Self {
+        Self { frames, ..self }
+    }
+
+    /// Frames a second, from 1 to 60.
+    pub fn fps(self, fps: u32) -> Self {
+        Self { fps, ..self }
+    }
+
+    /// A 1200×630 link preview in place of the upright card.
+    pub fn og(self) -> Self {
+        Self { sheet: Sheet::Preview, ..self }
+    }
+
+    /// The point of the face to keep in view, each from 0 to 1, from the top left.
+    pub fn focus(self, x: f32, y: f32) -> Self {
+        Self { focus: Some([x, y]), ..self }
+    }
+
+    /// Leaves the signed persona out of a PNG or APNG.
+    pub fn without_proof(self) -> Self {
+        Self { embeds_proof: false, ..self }
+    }
+
+    pub(crate) fn is_og(&self) -> bool {
+        self.sheet == Sheet::Preview
+    }
+
+    pub(crate) fn pixel_width(&self) -> u32 {
+        self.width.unwrap_or(match self.sheet {
+            Sheet::Card if self.format.is_animated() => 720,
+            sheet => sheet.page().width as u32,
+        })
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let within = |name: &str, value: u32, range: RangeInclusive<u32>| {
+            let message =
+                format!("{name} is {value}, and the limit is {} to {}", range.start(), range.end());
+            if range.contains(&value) { Ok(()) } else { Err(Error::usage(message)) }
+        };
+        if self.format.is_animated() {
+            within("the width of an animation", self.pixel_width(), limits::ANIMATION_WIDTH)?;
+        }
+        within("the width", self.pixel_width(), limits::STILL_WIDTH)?;
+        within("the number of frames", self.frames, limits::FRAMES)?;
+        within("the frame rate", self.fps, limits::FPS)?;
+        if self.focus.is_some_and(|focus| !is_focus(focus)) {
+            return Err(Error::usage("the focus is outside the picture")
+                .with_hint("give X,Y from 0 to 1, such as 0.3,0.2"));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_focus(point: [f32; 2]) -> bool {
+    point.iter().all(|share| (0.0..=1.0).contains(share))
+}
+
+/// `X,Y`, each a share of the picture or a percentage.
+pub(crate) fn parse_focus(text: &str) -> Option<[f32; 2]> {
+    let share = |text: &str| match text.trim().strip_suffix('%') {
+        Some(percent) => percent.parse::<f32>().ok().map(|percent| percent / 100.0),
+        None => text.trim().parse().ok(),
+    };
+    let (x, y) = text.split_once(',')?;
+    Some([share(x)?, share(y)?]).filter(|&point| is_focus(point))
+}

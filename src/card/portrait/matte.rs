@@ -1,0 +1,149 @@
+//! Telling a subject from its backdrop, so that a tier's light can go behind it.
+//!
+//! Only a plain, pale, colourless backdrop is lifted, as studio portraits have. In any doubt the
+//! picture is left as it is.
+
+use tiny_skia::Pixmap;
+
+use super::skin_likeness;
+
+/// Cells across the grid on which the backdrop is flooded, whatever the card's size.
+const GRID: usize = 210;
+/// How many cells into hair the backdrop is still looked for.
+const FRINGE: u8 = 7;
+const DARKEST_BACKDROP: i32 = 110;
+/// The largest step between two cells of one backdrop, in any channel.
+const SMOOTH: i32 = 4;
+
+type Rgb = [i32; 3];
+
+/// Whether the picture comes with no backdrop of its own.
+pub(super) fn is_cut_out(picture: &Pixmap) -> bool {
+    let top = &picture.pixels()[..picture.width() as usize];
+    top.iter().filter(|pixel| pixel.alpha() < 128).count() * 4 > top.len()
+}
+
+/// How surely each pixel is skin, which no foil may tint.
+pub(super) fn skin(picture: &Pixmap) -> Vec<u8> {
+    picture.data().as_chunks().0.iter().copied().map(skin_likeness).collect()
+}
+
+/// How far a colour's tint is from that of `like`, whatever their brightness.
+fn tint_gap([r, g, b]: Rgb, like: Rgb) -> i32 {
+    ((r - g) - (like[0] - like[1])).abs().max(((r - b) - (like[0] - like[2])).abs())
+}
+
+struct Grid {
+    step: usize,
+    columns: usize,
+    colours: Vec<Rgb>,
+}
+
+impl Grid {
+    fn new(picture: &Pixmap) -> Self {
+        let (width, height) = (picture.width() as usize, picture.height() as usize);
+        let (step, pixels) = (width.div_ceil(GRID), picture.data().as_chunks::<4>().0);
+        let columns = width.div_ceil(step);
+        let mean = |cell: usize| {
+            let (x, y) = (cell % columns * step, cell / columns * step);
+            let (far_x, far_y) = ((x + step / 2).min(width - 1), (y + step / 2).min(height - 1));
+            let corners = [(x, y), (far_x, y), (x, far_y), (far_x, far_y)]
+                .map(|(x, y)| pixels[y * width + x]);
+            std::array::from_fn(|i| {
+                corners.iter().map(|pixel| i32::from(pixel[i])).sum::<i32>() / 4
+            })
+        };
+        Self { step, columns, colours: (0..columns * height.div_ceil(step)).map(mean).collect() }
+    }
+
+    fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
+        let (x, below) = (cell % self.columns, cell + self.columns);
+        let beside = [(x > 0).then(|| cell - 1), (x + 1 < self.columns).then_some(cell + 1)];
+        beside
+            .into_iter()
+            .chain([cell.checked_sub(self.columns), (below < self.colours.len()).then_some(below)])
+            .flatten()
+    }
+
+    /// The cells of a plain backdrop, flooded from the top corners.
+    fn backdrop(&self) -> Option<Vec<usize>> {
+        let is_plain = |colour: Rgb| {
+            colour[1] > DARKEST_BACKDROP
+                && tint_gap(colour, [0; 3]) < 30
+                && colour[0] - colour[2] < 14
+        };
+        let mut found: Vec<usize> = vec![0, self.columns - 1];
+        if !found.iter().all(|&corner| is_plain(self.colours[corner])) {
+            return None;
+        }
+        let reference = self.colours[0];
+        let mut seen = vec![false; self.colours.len()];
+        let mut next = 0;
+        while let Some(&cell) = found.get(next) {
+            for other in self.neighbours(cell) {
+                let (here, there) = (self.colours[cell], self.colours[other]);
+                let is_smooth = (0..3).all(|i| (here[i] - there[i]).abs() <= SMOOTH);
+                if !seen[other] && is_smooth && is_plain(there) && tint_gap(there, reference) < 16 {
+                    seen[other] = true;
+                    found.push(other);
+                }
+            }
+            next += 1;
+        }
+        // A flood that reaches the middle has leaked into the subject. With no colour in the
+        // picture, as in a black-and-white photograph, skin could not be told from the backdrop.
+        let rows = self.colours.len() / self.columns;
+        let has_leaked =
+            (3..7).any(|tenth| seen[rows * tenth / 10 * self.columns + self.columns / 2]);
+        let coloured =
+            self.colours.iter().filter(|&&colour| tint_gap(colour, reference) > 30).count();
+        (!has_leaked && found.len() * 16 > seen.len() && coloured * 40 > seen.len())
+            .then_some(found)
+    }
+}
+
+/// Makes a plain backdrop transparent, and says whether there was one.
+pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
+    let mut grid = Grid::new(picture);
+    let Some(mut reached) = grid.backdrop() else { return false };
+    // Carry the backdrop's colour a little way into the subject, counting the steps.
+    let mut steps = vec![u8::MAX; grid.colours.len()];
+    reached.iter().for_each(|&cell| steps[cell] = 0);
+    let mut next = 0;
+    while let Some(&cell) = reached.get(next).filter(|&&cell| steps[cell] < FRINGE) {
+        for other in grid.neighbours(cell) {
+            if steps[other] == u8::MAX {
+                (steps[other], grid.colours[other]) = (steps[cell] + 1, grid.colours[cell]);
+                reached.push(other);
+            }
+        }
+        next += 1;
+    }
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let pixels = picture.data_mut().as_chunks_mut::<4>().0;
+    for cell in reached {
+        let (left, top) = (cell % grid.columns * grid.step, cell / grid.columns * grid.step);
+        let is_open = steps[cell] == 0 && grid.neighbours(cell).all(|other| steps[other] == 0);
+        let nearness = (i32::from(FRINGE + 1 - steps[cell]) * 256 / i32::from(FRINGE - 2)).min(256);
+        for y in top..(top + grid.step).min(height) {
+            for pixel in &mut pixels[y * width + left..y * width + (left + grid.step).min(width)] {
+                *pixel =
+                    if is_open { [0; 4] } else { unmixed(*pixel, grid.colours[cell], nearness) };
+            }
+        }
+    }
+    true
+}
+
+/// Takes the backdrop's share out of a pixel at the subject's edge, leaving skin as it is.
+fn unmixed(pixel: [u8; 4], backdrop: Rgb, nearness: i32) -> [u8; 4] {
+    let colour = [pixel[0], pixel[1], pixel[2]].map(i32::from);
+    // Slightly generous, so that noise in the backdrop does not stay behind as a haze.
+    let most = (0..3).map(|i| colour[i] * 266 / backdrop[i].max(1)).min().unwrap_or(0).min(256);
+    let plainness = ((44 - tint_gap(colour, backdrop)) * 256 / 32).clamp(0, 256);
+    let share = (most * plainness / 256) * nearness / 256;
+    let alpha = (i32::from(pixel[3]) - share * 255 / 256).max(0);
+    let [r, g, b] =
+        std::array::from_fn(|i| (colour[i] - backdrop[i] * share / 256).clamp(0, alpha) as u8);
+    [r, g, b, alpha as u8]
+}

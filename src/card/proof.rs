@@ -1,0 +1,125 @@
+//! The proof that a PNG or APNG card carries: the signed persona, and how it was drawn.
+//!
+//! Only the persona is signed. The rest is a recipe for drawing the card again, and a reader
+//! believes none of it that it cannot confirm.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::claims::{Claims, Standing};
+use super::frame::Sheet;
+use super::layout::{Extent, Layout};
+use super::{CardFormat, CardOptions, findings};
+use crate::document::emit;
+use crate::encode::chunks::{self, Chunk};
+use crate::persona::face::Face;
+use crate::{Error, Persona, Result, limits};
+
+const KEYWORD: &str = "openagent:proof";
+/// The version of the chunk.
+const VERSION: u64 = 1;
+/// The version of the drawing. Raise it with any change to a card's pixels.
+pub(super) const LAYOUT: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Proof {
+    v: u64,
+    pub(super) layout: u64,
+    /// As JSON, so that the file's comments, which no one signed, stay private.
+    pub(super) persona: String,
+    /// A [`Recipe`], if the layout is ours; other layouts may record other things.
+    recipe: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Recipe {
+    #[serde(flatten)]
+    pub(super) standing: Standing,
+    sheet: Sheet,
+    width: u32,
+    /// The frames and the frame rate of an APNG.
+    animation: Option<[u32; 2]>,
+    focus: Option<[f32; 2]>,
+    /// The SHA-256 of the face that was drawn, or none for generated art.
+    pub(super) face: Option<String>,
+    /// The fonts that were not bundled, and the size of each text that needed them.
+    pub(super) fonts: Vec<String>,
+    pub(super) extents: Vec<Extent>,
+}
+
+impl Recipe {
+    pub(super) fn options(&self) -> CardOptions {
+        let options = match self.animation {
+            Some([frames, fps]) => CardOptions::new(CardFormat::Apng).frames(frames).fps(fps),
+            None => CardOptions::new(CardFormat::Png),
+        };
+        CardOptions { sheet: self.sheet, focus: self.focus, ..options.width(self.width) }
+    }
+}
+
+pub(super) fn foreign_extents(layout: &Layout) -> Vec<Extent> {
+    layout.texts.iter().filter(|text| text.block.is_foreign).map(|text| text.extent()).collect()
+}
+
+impl Proof {
+    pub(super) fn new(
+        claims: &Claims<'_>,
+        face: Option<&Face>,
+        layout: &Layout,
+        options: &CardOptions,
+    ) -> Self {
+        let recipe = Recipe {
+            standing: claims.standing.clone(),
+            sheet: options.sheet,
+            width: options.pixel_width(),
+            animation: options.format.is_animated().then_some([options.frames, options.fps]),
+            focus: options.focus,
+            face: face.map(|face| face.sha256.clone()),
+            fonts: findings::borrowed_fonts(layout),
+            extents: foreign_extents(layout),
+        };
+        Self {
+            v: VERSION,
+            layout: LAYOUT,
+            persona: emit::inline(claims.persona.value()),
+            recipe: serde_json::json!(recipe),
+        }
+    }
+
+    /// The data of its `iTXt` chunk.
+    pub(super) fn to_chunk(&self) -> Result<Vec<u8>> {
+        Persona::parse(&self.persona)?;
+        Ok(chunks::international_text(KEYWORD, &serde_json::json!(self).to_string()))
+    }
+
+    pub(super) fn find(chunks: &[Chunk<'_>]) -> Result<Option<Self>> {
+        let mut found = chunks.iter().filter(|chunk| chunk.keyword() == Some(KEYWORD.as_bytes()));
+        let Some(chunk) = found.next() else { return Ok(None) };
+        if found.next().is_some() {
+            return Err(Error::rejected("the card carries more than one proof"));
+        }
+        let text = chunk.text(limits::PROOF).map_err(|error| malformed(error.message()))?;
+        let value: Value = serde_json::from_slice(&text).map_err(malformed)?;
+        if value["v"] != VERSION {
+            return Err(Error::rejected(
+                "the card's proof is of a version that this release cannot read",
+            )
+            .with_hint("update openagent"));
+        }
+        serde_json::from_value(value).map(Some).map_err(malformed)
+    }
+
+    /// `None` for a layout that this release cannot draw.
+    pub(super) fn recipe(&self) -> Result<Option<Recipe>> {
+        (self.layout == LAYOUT)
+            .then(|| Recipe::deserialize(&self.recipe).map_err(malformed))
+            .transpose()
+    }
+}
+
+fn malformed(cause: impl std::fmt::Display) -> Error {
+    Error::rejected(format!(
+        "the card's proof is malformed: {}",
+        crate::text::shorten(&cause.to_string(), 120)
+    ))
+}

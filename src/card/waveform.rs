@@ -1,0 +1,116 @@
+//! The waveform: seeded speech, the rhythm of a written line, or a real clip.
+
+use super::claims::seed;
+use super::material::{Theme, spectrum};
+use crate::draw::mark::{Area, Colour, Mark, outline};
+use crate::draw::math::{ease, mix, off_whole, sin};
+use crate::draw::random::Random;
+use crate::draw::scene::Moment;
+use crate::encode::audio::Clip;
+use crate::{Persona, Tier};
+
+/// The same number at every size, so that a voice keeps its shape.
+const BARS: usize = 64;
+/// How finely a clip's loudness is followed through time.
+const PULSES_A_SECOND: u32 = 25;
+
+/// Each bar's height from 0 to 1. The tier, size and format have no part in it.
+pub(super) fn levels(persona: &Persona) -> Vec<f32> {
+    let style = persona.text("/voice/audio/style").unwrap_or_default();
+    let mut random = Random::new(seed(&format!(
+        "{}\n{style}\n{}",
+        persona.voice_base().unwrap_or_default(),
+        persona.id()
+    )));
+    let written = persona.text("/voice/written/sample").filter(|_| persona.voice_base().is_none());
+    let mut words = written.into_iter().flat_map(str::split_whitespace).cycle();
+    let mut levels = Vec::with_capacity(BARS + 16);
+    while levels.len() < BARS {
+        let (syllables, ends_phrase) = match words.next() {
+            Some(word) => (
+                word.chars().count().div_ceil(4).min(3),
+                word.ends_with(|c: char| !c.is_alphanumeric()),
+            ),
+            None => (1 + random.below(3), random.chance(0.35)),
+        };
+        let stressed = random.below(syllables);
+        for syllable in 0..syllables {
+            let peak = if syllable == stressed {
+                random.between(0.75, 1.0)
+            } else {
+                random.between(0.35, 0.65)
+            };
+            let length = 3 + random.below(3);
+            let swell = |bar: usize| sin((bar as f32 + 0.8) / (length as f32 + 0.9) / 2.0);
+            levels.extend((0..length).map(|bar| peak * swell(bar) * random.between(0.78, 1.0)));
+        }
+        levels.extend(std::iter::repeat_n(0.0, 1 + usize::from(ends_phrase)));
+    }
+    levels.truncate(BARS);
+    levels
+}
+
+pub(super) struct Waveform {
+    levels: Vec<f32>,
+    /// The loudness of a clip through time, if this follows one.
+    pulse: Option<Vec<f32>>,
+    area: Area,
+    tier: Tier,
+}
+
+impl Waveform {
+    pub(super) fn new(persona: &Persona, clip: Option<&Clip>, area: Area, tier: Tier) -> Self {
+        // The square root shows quiet speech much as the ear hears it.
+        let heard =
+            |clip: &Clip, parts: usize| clip.loudness(parts).into_iter().map(f32::sqrt).collect();
+        let pulse = clip.map(|clip| heard(clip, clip.frames(PULSES_A_SECOND) as usize));
+        Self {
+            levels: clip.map_or_else(|| levels(persona), |clip| heard(clip, BARS)),
+            pulse,
+            area,
+            tier,
+        }
+    }
+
+    pub(super) fn marks(&self, moment: Moment) -> Vec<Mark> {
+        let theme = Theme::of(self.tier);
+        let pitch = self.area.width / (BARS as f32 - 0.45);
+        let bar = |(index, &level): (usize, &f32)| {
+            let position = (index as f32 + 0.5) / BARS as f32;
+            let colour = if self.tier == Tier::Mythical {
+                spectrum(position * 0.9 + 0.6)
+            } else {
+                theme.accent
+            };
+            let (gain, colour) = self.played(position, moment, colour, theme);
+            let width = pitch * 0.55;
+            let height = mix(width, self.area.height, (level * gain).min(1.0));
+            let at = Area::new(
+                self.area.x + index as f32 * pitch,
+                self.area.y + (self.area.height - height) / 2.0,
+                width,
+                height,
+            );
+            outline().rounded(at, width / 2.0).fill(colour)
+        };
+        self.levels.iter().enumerate().filter_map(bar).collect()
+    }
+
+    /// How a bar is stretched and coloured at a moment.
+    fn played(&self, position: f32, moment: Moment, colour: Colour, theme: Theme) -> (f32, Colour) {
+        if let Some(pulse) = &self.pulse {
+            let now =
+                pulse.get((moment.progress * pulse.len() as f32) as usize).copied().unwrap_or(0.0);
+            let near = ease(0.05, 0.0, (position - moment.progress).abs());
+            let colour = if position <= moment.progress {
+                colour
+            } else {
+                colour.towards(theme.panel[0], 0.55)
+            };
+            return (0.45 + 0.55 * now, colour.towards(Colour::WHITE, near));
+        }
+        // The playhead is off both ends at the first moment, which a still shows.
+        let near = ease(0.12, 0.0, off_whole(0.12 + position * 0.76 - moment.light));
+        (0.84 + 0.3 * near, colour.towards(Colour::WHITE, 0.85 * near))
+    }
+}

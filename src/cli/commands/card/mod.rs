@@ -1,0 +1,83 @@
+mod args;
+mod job;
+mod memo;
+
+use std::collections::HashMap;
+
+pub(super) use self::args::Args;
+use self::job::Job;
+use crate::cli::batch::Batch;
+use crate::cli::input::{Input, Inputs};
+use crate::cli::report::{Exit, Format};
+use crate::system::files;
+use crate::{Error, Result};
+
+/// More threads than this only cost memory.
+const MOST_JOBS: usize = 256;
+
+pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
+    let (options, budget) = args.options()?;
+    let inputs = Inputs::gather(&args.files);
+    if inputs.many && inputs.all.len() > 1 && args.out.is_some() {
+        return Err(Error::usage("-o names one file, and there are several personas")
+            .with_hint("use --out-dir DIR"));
+    }
+    if inputs.many && inputs.all.iter().any(|input| matches!(input, Input::Stdin)) {
+        return Err(Error::usage("- must be the only input"));
+    }
+    if let Some(jobs) = args.jobs {
+        if jobs.get() > MOST_JOBS {
+            return Err(Error::usage(format!("--jobs is {jobs}, and the limit is {MOST_JOBS}")));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global();
+        pool.map_err(|cause| Error::io(format!("cannot start {jobs} threads: {cause}")))?;
+    }
+    let renderer = args.fonts.renderer()?;
+    let verifier = if args.handle.is_some() {
+        args.registries.verifier_with_built_in()
+    } else {
+        args.registries.verifier()
+    }?;
+    if let Some(folder) = args.out_dir.as_ref().filter(|_| !args.check) {
+        files::create_folder(folder)?;
+    }
+    let job = Job {
+        args,
+        options,
+        budget,
+        renderer,
+        verifier,
+        is_fleet: inputs.many || args.out_dir.is_some(),
+    };
+    if let Some(slug) = &args.handle {
+        return Ok(job.served(slug)?.print(format));
+    }
+    let clashes = if inputs.many { clashes(&inputs) } else { HashMap::new() };
+    Ok(Batch::new(format).with_progress(args.jobs).run(&inputs, |input| {
+        let persona = input.persona()?;
+        match clashes.get(persona.id()) {
+            Some(names) => Err(Error::usage(format!(
+                "{} have the id '{}', and would write one file",
+                names.join(" and "),
+                persona.id()
+            ))
+            .with_hint("give each an id of its own")),
+            None => job.local(input, persona),
+        }
+    }))
+}
+
+/// The ids that several inputs have, each with the first few of those inputs.
+fn clashes(inputs: &Inputs) -> HashMap<String, Vec<String>> {
+    const NAMED: usize = 3;
+    let mut holders: HashMap<String, Vec<&Input>> = HashMap::new();
+    for input in &inputs.all {
+        if let Ok(persona) = input.persona() {
+            holders.entry(persona.id().to_owned()).or_default().push(input);
+        }
+    }
+    let shared = holders.into_iter().filter(|(_, inputs)| inputs.len() > 1);
+    shared
+        .map(|(id, inputs)| (id, inputs.into_iter().take(NAMED).map(Input::name).collect()))
+        .collect()
+}
