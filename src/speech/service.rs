@@ -149,7 +149,9 @@ impl<'a> Service<'a> {
             .unwrap_or_default();
         // Some services quote the key that they refuse.
         let said = refusal.message.map(|said| one_line(&said.replace(&self.key, "[key]")));
-        let said = said.map(|said| format!(": {}", shorten(&said, 300))).unwrap_or_default();
+        let said = said
+            .map(|said| format!(": {}", shorten(said.trim_end_matches('.'), 300)))
+            .unwrap_or_default();
         let error = Error::io(format!("HTTP {}{said}", response.status));
         let hint = match response.status {
             _ if refusal.is_out_of_quota => {

@@ -87,7 +87,7 @@ fn a_rate_limit_is_waited_out_only_when_that_can_help() {
         gemini_error(429, "Quota exceeded.", &details)
     };
     let studio = Studio::replying([limited("0.2s", "RequestsPerMinute"), gemini_wav()]);
-    studio.speak("").exits(0).says("HTTP 429: Quota exceeded.; trying again in 0.2 s");
+    studio.speak("").exits(0).says("HTTP 429: Quota exceeded; trying again in 0.2 s");
     Studio::replying([limited("3600s", "RequestsPerMinute")]).fails("", 1).says("wait of 3600 s");
     Studio::replying([limited("1s", "RequestsPerDay")]).fails("", 1).says("quota is spent");
     let busy = Reply::Whole(503, "Retry-After: 0\r\n".to_owned(), b"<html>".to_vec());
@@ -161,7 +161,7 @@ fn openais_and_elevenlabs_errors_are_read() {
         (ELEVENLABS, eleven(401, "quota_exceeded"), "quota is spent"),
         (ELEVENLABS, json_reply(422, &json!({ "detail": [{ "msg": "No." }] })), "HTTP 422"),
     ] {
-        Studio::replying([reply]).voiced(&voice).fails("", 1).says(": No.").says(said);
+        Studio::replying([reply]).voiced(&voice).fails("", 1).says(": No\n").says(said);
     }
 }
 

@@ -63,9 +63,9 @@ impl Topic {
 }
 
 impl Check {
-    /// Few personas fill every field, so that alone is not worth a fleet owner's time.
+    /// Few personas fill every field, and the tier's fix is always the identity's.
     pub(super) fn needs_attention(&self) -> bool {
-        self.status != Status::Ok && self.id != COMPLETENESS.0
+        self.status != Status::Ok && ![COMPLETENESS.0, TIER.0].contains(&self.id)
     }
 }
 

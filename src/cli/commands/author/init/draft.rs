@@ -15,6 +15,7 @@ pub(super) const NAME: &str = "New Agent";
 pub(super) const ROLE: &str = "Assistant";
 const BEHAVIOR: &str = "Takes on a task, sees it through, and says plainly how it went.";
 const ANCHOR: &str = "the same face, colours and clothes as in the portrait";
+const ROBOT_ANCHOR: &str = "a friendly robot, seen from the shoulders up";
 const STYLE: &str = "warm, clear, even";
 const RULE: &str = "lead with the answer, in short sentences";
 const SAMPLE: &str = "Tell me what you need, and I will tell you when it is done.";
@@ -133,7 +134,7 @@ voice:
             topics = list("posts_about", &self.topics, 0)
                 .unwrap_or_else(|| "# posts_about:\n#   - a topic\n".to_owned()),
             face = or(&self.face, GENERATED),
-            anchor = or(&self.anchor, ANCHOR),
+            anchor = or(&self.anchor, given(&self.face).map_or(ROBOT_ANCHOR, |_| ANCHOR)),
             voice = scalar(voices::find(&voices::GEMINI, voice).unwrap_or(voice)),
             style = or(&self.style, STYLE),
             rules = list("rules", &self.rules, 4).unwrap_or_else(|| emit::entry(
