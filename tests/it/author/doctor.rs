@@ -115,3 +115,28 @@ fn starter_text_is_pointed_out_until_it_is_replaced() {
     sandbox.edit("reed.persona.yaml", "Tell me what you need", "Hold your line");
     sandbox.run("doctor reed.persona.yaml").exits(0).omits("Starter");
 }
+
+#[test]
+fn the_face_is_really_decoded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.yaml", with_face("face.png"));
+    for unusable in [&b"only words"[..], &portrait("nova")[..5000]] {
+        sandbox.write("face.png", unusable);
+        let report = sandbox.run("doctor p.yaml --json").exits(1).json();
+        assert_eq!(check(&report, "face")["status"], "fail");
+        assert_eq!(report["faceResolved"], false);
+    }
+}
+
+#[test]
+fn missing_glyphs_and_cut_text_are_advice_that_names_the_field() {
+    let sandbox = Sandbox::new();
+    let long = "Opens the gates in turn. ".repeat(40);
+    let text = persona("reed").replace("Reed", "星野").replace("Opens the gates in turn.", &long);
+    sandbox.write("p.yaml", text);
+    let report = sandbox.run("doctor p.yaml --no-system-fonts --json").exits(0).json();
+    assert!(outline(&report).ends_with("completeness:warn:6 glyphs:warn:1 text:warn:1"));
+    let fix = |id| check(&report, id)["fixes"][0].as_str().unwrap();
+    assert!(fix("glyphs").starts_with("name: no font has '星'"), "{}", fix("glyphs"));
+    assert!(fix("text").starts_with("behavior: too long"), "{}", fix("text"));
+}

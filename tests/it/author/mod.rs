@@ -5,6 +5,7 @@ mod doctor;
 mod flow;
 mod hosted_speech;
 mod init;
+mod journeys;
 mod manual;
 mod providers;
 mod speak;

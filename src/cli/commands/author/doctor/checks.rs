@@ -119,12 +119,8 @@ pub(super) fn face(profile: &Profile, fault: Option<&Error>, is_offline: bool) -
             vec!["check again online, or keep the picture beside the persona".to_owned()],
         ),
         (Some(fault), _) => {
-            let fix =
-                format!("point face.ref at a PNG, JPEG, WebP or GIF, or set it to `{GENERATED}`");
-            FACE.fail(
-                fault.message(),
-                vec![fault.hint().map_or(fix.clone(), |hint| format!("{hint}; or {fix}"))],
-            )
+            let mend = fault.hint().unwrap_or("point face.ref at a PNG, JPEG, WebP or GIF");
+            FACE.fail(fault.message(), vec![format!("{mend}, or set face.ref to `{GENERATED}`")])
         }
         (None, None) => FACE.ok("a generated robot; set face.ref to a picture to replace it"),
         (None, Some(face)) => {
@@ -158,6 +154,14 @@ pub(super) fn completeness(persona: &Value) -> Check {
     let fixes: Vec<_> = missing.iter().map(|(path, what)| format!("add {path}: {what}")).collect();
     let detail = format!("{}%, which never affects the tier", completeness::percent(persona));
     COMPLETENESS.advise(detail, &fixes).unwrap_or_else(|| COMPLETENESS.ok("100%"))
+}
+
+pub(super) fn glyphs(missing: &[Diagnostic]) -> Option<Check> {
+    Topic("glyphs", "Glyphs").advise("the card cannot draw some characters", missing)
+}
+
+pub(super) fn cut_text(cut: &[Diagnostic]) -> Option<Check> {
+    Topic("text", "Text").advise(format!("the card cuts {} short", count(cut.len(), "field")), cut)
 }
 
 pub(super) fn org(profile: &Profile) -> Option<Check> {

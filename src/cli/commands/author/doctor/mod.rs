@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use self::checks::{Check, Status};
 use self::fleet::Fleet;
 use crate::cli::batch::Batch;
+use crate::cli::font_flags::FontFlags;
 use crate::cli::input::{Input, Inputs};
 use crate::cli::registry_flags::RegistryFlags;
 use crate::cli::report::{Exit, Format, Report};
@@ -16,7 +17,7 @@ use crate::cli::terminal::{BAD, CAUTION, DIM, GOOD, Text};
 use crate::document::Document;
 use crate::persona::{check, completeness, text_at};
 use crate::text::count;
-use crate::{Diagnostic, Persona, Result, Tier, Verifier};
+use crate::{Diagnostic, Persona, Renderer, Result, Tier, Verifier};
 
 /// Check everything that matters before a persona is shared, and say how to fix each fault
 #[derive(clap::Args)]
@@ -31,12 +32,15 @@ pub(in crate::cli) struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
+    fonts: FontFlags,
+    #[command(flatten)]
     registries: RegistryFlags,
 }
 
 pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
     let inputs = Inputs::gather(&args.files);
     let doctor = Doctor {
+        renderer: args.fonts.renderer()?,
         verifier: args.registries.verifier()?,
         fleet: Fleet::survey(&inputs),
         is_brief: inputs.all.len() > 1,
@@ -45,6 +49,7 @@ pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
 }
 
 struct Doctor {
+    renderer: Renderer,
     verifier: Verifier,
     fleet: Fleet,
     /// Over a fleet, the text leaves out what passed.
@@ -76,7 +81,8 @@ impl Doctor {
     fn valid(&self, file: &str, persona: Persona) -> Findings {
         let profile = self.verifier.verify(persona);
         let persona = profile.persona();
-        let face_fault = profile.face_error();
+        let inspection = self.renderer.inspect(&profile);
+        let face_fault = inspection.face.as_ref();
         let checks: Vec<Check> = [
             Some(checks::schema(&[])),
             checks::warnings(persona.warnings()),
@@ -85,6 +91,8 @@ impl Doctor {
             Some(checks::tier(file, &profile)),
             Some(checks::badges(&profile.badge_names())),
             Some(checks::completeness(persona.value())),
+            checks::glyphs(&inspection.missing_glyphs),
+            checks::cut_text(&inspection.cut_text),
             checks::org(&profile),
             checks::other_files(persona),
             checks::starter_text(persona.value()),
