@@ -1,11 +1,39 @@
+//! `import` and `export`, and the `card` flags that stand for them.
+
+mod export;
+mod import;
+
+use std::path::Path;
+
 use crate::Result;
 use crate::cli::report::{Exit, Format};
 
 #[derive(clap::Subcommand)]
-pub(in crate::cli) enum Command {}
+pub(in crate::cli) enum Command {
+    Import(import::Args),
+    Export(export::Args),
+}
 
 impl Command {
-    pub(super) fn run(self, _format: Format) -> Result<Exit> {
-        match self {}
+    pub(super) fn run(self, format: Format) -> Result<Exit> {
+        match self {
+            Self::Import(args) => import::run(&args, format),
+            Self::Export(args) => export::run(&args, format),
+        }
     }
+}
+
+/// `card --to-charactercard`.
+pub(super) fn to_character_card(
+    file: &Path,
+    v2: bool,
+    out: Option<&Path>,
+    format: Format,
+) -> Result<Exit> {
+    export::run(&export::Args::character_card(file, v2, out), format)
+}
+
+/// `card --from-charactercard`.
+pub(super) fn from_character_card(file: &Path, out: Option<&Path>, format: Format) -> Result<Exit> {
+    import::one_character_card(file, out, format)
 }

@@ -1,0 +1,281 @@
+//! What a format found out about one agent, and the persona fields that it comes to.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::{Map, Value, json};
+
+use super::markdown::Prompt;
+use super::picture::Picture;
+use super::{names, prose, secrets, source};
+use crate::document::set;
+use crate::persona::EXTENSION;
+use crate::persona::check::is_placeholder_org;
+use crate::persona::face::GENERATED;
+use crate::text::{count, one_line, shorten};
+use crate::{Persona, Result};
+
+const NAME: usize = 80;
+const LONGEST_ITEM: usize = 200;
+const MOST_ITEMS: usize = 500;
+const MOST_TOPICS: usize = 8;
+
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    /// The source's own identifier for the agent, by which a later import finds it.
+    pub(super) key: String,
+    pub(super) name: String,
+    pub(super) role: Option<String>,
+    pub(super) behavior: Option<String>,
+    pub(super) rules: Vec<String>,
+    pub(super) sample: Option<String>,
+    pub(super) topics: Vec<String>,
+    pub(super) org: Option<String>,
+    pub(super) org_url: Option<String>,
+    pub(super) links: Vec<(&'static str, String)>,
+    pub(super) face_url: Option<String>,
+    pub(super) picture: Option<Picture>,
+    pub(super) anchor: Option<String>,
+    pub(super) capabilities: Map<String, Value>,
+    /// The keys of other agents.
+    pub(super) collaborators: Vec<String>,
+    /// Fields that the format filled with words of ours, by dotted path.
+    pub(super) defaulted: Vec<String>,
+    pub(super) left_out: Vec<String>,
+    /// A whole persona that rode in the source, to be restored as it is.
+    pub(super) carried: Option<Persona>,
+}
+
+impl Draft {
+    /// An agent known by an identifier such as `billing_agent`.
+    pub(super) fn new(key: &str) -> Self {
+        Self::named(key, &names::display(prose::opening(key)))
+    }
+
+    pub(super) fn named(key: &str, name: &str) -> Self {
+        Self { key: key.to_owned(), name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Fills whatever is still missing from a prompt or a soul file.
+    pub(super) fn listen_to(&mut self, markdown: &str, what: &str) {
+        let prompt = Prompt::new(markdown);
+        self.role = self.role.take().or_else(|| prompt.role());
+        self.behavior = self.behavior.take().or_else(|| prompt.behavior());
+        self.sample = self.sample.take().or_else(|| prompt.sample());
+        self.rules.extend(prompt.rules());
+        if !prompt.is_empty() {
+            self.left_out.push(format!("the full {what}"));
+        }
+    }
+
+    pub(super) fn capability(&mut self, key: &str, text: Option<String>) {
+        self.capabilities.extend(text.map(|text| (key.to_owned(), text.into())));
+    }
+
+    pub(super) fn capability_list(&mut self, key: &str, items: Vec<String>) {
+        if !items.is_empty() {
+            self.capabilities.insert(key.to_owned(), items.into());
+        }
+    }
+
+    /// Keeps an empty list, since "no tools" differs from "not stated".
+    pub(super) fn tools(&mut self, tools: &Value) {
+        if !tools.is_null() {
+            self.capabilities.insert("tools".to_owned(), source::names(tools).into());
+        }
+    }
+
+    /// Uses a picture if it could be read, and says why not otherwise.
+    pub(super) fn offer_picture(&mut self, picture: Result<Picture>) {
+        match picture {
+            Ok(picture) => self.picture = Some(picture),
+            Err(cause) => self.left_out.push(format!("the picture ({})", cause.message())),
+        }
+    }
+
+    /// Reports each key of `object` that holds something and is not among the `used` words.
+    pub(super) fn leave_out_rest(&mut self, object: &Value, used: &str) {
+        let is_used = |key: &str| used.split(' ').any(|word| word == key);
+        let entries = object.as_object().into_iter().flatten();
+        let rest = entries.filter(|(key, value)| !is_used(key) && !is_blank(value));
+        let keys: BTreeSet<String> = rest.map(|(key, _)| shorten(key, 40)).collect();
+        self.left_out.extend(keys);
+    }
+
+    /// The id that the agent gets unless another has it.
+    pub(super) fn wanted_id(&self) -> String {
+        match &self.carried {
+            Some(persona) => persona.id().to_owned(),
+            None if secrets::holds_secret(&self.key) => String::new(),
+            None => names::id(&names::display(prose::opening(&self.key))),
+        }
+    }
+
+    /// The persona's fields. `id_of` gives the id of a collaborator.
+    pub(super) fn finish(&self, id: &str, id_of: impl Fn(&str) -> Option<String>) -> Fields {
+        let mut fields = Fields {
+            value: json!({ "openagent": "0.2", "id": id }),
+            defaulted: self.defaulted.clone(),
+            left_out: self.left_out.clone(),
+        };
+        let name = fields.required("name", Some(&shorten(&self.name, NAME)), &names::display(id));
+        let role = fields.required("role", self.role.as_deref(), "AI agent");
+        fields.required("behavior", self.behavior.as_deref(), &format!("{name}: {role}."));
+        self.add_org(&mut fields);
+        self.add_face(id, &name, &mut fields);
+        if !fields.list("voice.written.rules", &self.rules) {
+            fields
+                .fall_back("voice.written.rules", json!(["Write plainly, and keep to the role."]));
+        }
+        let greeting = format!("{name} here. What do you need?");
+        fields.required("voice.written.sample", self.sample.as_deref(), &greeting);
+        fields.list("posts_about", &self.topics[..self.topics.len().min(MOST_TOPICS)]);
+        for (name, url) in &self.links {
+            fields.url(&format!("links.{name}"), url);
+        }
+        self.add_capabilities(&mut fields, id_of);
+        fields.tidy_notes();
+        fields
+    }
+
+    fn add_org(&self, fields: &mut Fields) {
+        let Some(name) = &self.org else { return };
+        if is_placeholder_org(name) {
+            fields.left_out.push("the organisation (its name is a placeholder)".to_owned());
+        } else if fields.text("org.name", name).is_some()
+            && let Some(url) = &self.org_url
+        {
+            fields.url("org.url", url);
+        }
+    }
+
+    fn add_face(&self, id: &str, name: &str, fields: &mut Fields) {
+        let anchor = if let Some(picture) = &self.picture {
+            fields.put("face.ref", picture_path(id, picture).into());
+            format!("{name}, as in the portrait")
+        } else if self.face_url.as_ref().is_some_and(|url| fields.url("face.ref", url)) {
+            format!("{name}, as in the portrait")
+        } else {
+            fields.fall_back("face.ref", GENERATED.into());
+            "a generated robot".to_owned()
+        };
+        fields.required("face.anchor", self.anchor.as_deref(), &anchor);
+    }
+
+    fn add_capabilities(&self, fields: &mut Fields, id_of: impl Fn(&str) -> Option<String>) {
+        let path = |key: &str| format!("ext.{EXTENSION}.capabilities.{key}");
+        for (key, value) in &self.capabilities {
+            match value {
+                Value::String(text) => drop(fields.text(&path(key), text)),
+                _ if is_blank(value) => fields.put(&path(key), json!([])),
+                _ => drop(fields.list(&path(key), &source::names(value))),
+            }
+        }
+        let mut ids = Vec::new();
+        for key in &self.collaborators {
+            match id_of(key) {
+                Some(id) => ids.push(id),
+                None => fields.left_out.push(format!("the unknown collaborator {key}")),
+            }
+        }
+        fields.list(&path("collaborators"), &ids);
+    }
+}
+
+/// Named after its content, so that a new picture never replaces a file.
+pub(super) fn picture_path(id: &str, picture: &Picture) -> String {
+    format!("./faces/{id}-{}.{}", &picture.sha256[..8], picture.extension)
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(map) => map.is_empty(),
+        _ => false,
+    }
+}
+
+/// A persona's value, and what to tell the user about it. All text enters through `clean`.
+pub(super) struct Fields {
+    pub(super) value: Value,
+    pub(super) defaulted: Vec<String>,
+    pub(super) left_out: Vec<String>,
+}
+
+impl Fields {
+    fn put(&mut self, path: &str, value: Value) {
+        set(&mut self.value, &path.split('.').collect::<Vec<_>>(), value);
+    }
+
+    fn fall_back(&mut self, path: &str, value: Value) {
+        self.put(path, value);
+        self.defaulted.push(path.to_owned());
+    }
+
+    /// The text on one bounded line, without any sentence that holds a secret.
+    fn clean(&mut self, text: &str) -> Option<String> {
+        let mut text = one_line(prose::opening(text));
+        if secrets::holds_secret(&text) {
+            self.left_out.push("text that looks like a secret".to_owned());
+            let mut sentences = prose::sentences(&text);
+            sentences.retain(|sentence| !secrets::holds_secret(sentence));
+            text = prose::join(&sentences);
+        }
+        Some(shorten(&text, LONGEST_ITEM)).filter(|text| !text.is_empty())
+    }
+
+    fn text(&mut self, path: &str, text: &str) -> Option<String> {
+        let text = self.clean(text)?;
+        self.put(path, text.as_str().into());
+        Some(text)
+    }
+
+    fn required(&mut self, path: &str, text: Option<&str>, default: &str) -> String {
+        text.and_then(|text| self.text(path, text)).unwrap_or_else(|| {
+            self.fall_back(path, default.into());
+            default.to_owned()
+        })
+    }
+
+    /// Sets a list unless nothing is left of it, and says whether it did.
+    fn list(&mut self, path: &str, items: &[String]) -> bool {
+        let (kept, rest) = items.split_at(items.len().min(MOST_ITEMS));
+        if !rest.is_empty() {
+            let name = path.rsplit('.').next().unwrap_or(path);
+            self.left_out.push(format!("the last {} of {name}", count(rest.len(), "item")));
+        }
+        let mut seen = HashSet::new();
+        let mut kept: Vec<String> = kept.iter().filter_map(|item| self.clean(item)).collect();
+        kept.retain(|item| seen.insert(item.clone()));
+        let has_items = !kept.is_empty();
+        if has_items {
+            self.put(path, kept.into());
+        }
+        has_items
+    }
+
+    fn url(&mut self, path: &str, url: &str) -> bool {
+        let public = secrets::public_url(url);
+        match &public {
+            Some(url) => self.put(path, url.as_str().into()),
+            None => self.left_out.push(format!("{path} (not an http(s) URL free of credentials)")),
+        }
+        public.is_some()
+    }
+
+    /// Notes quote the source and go into comments, so they are bounded and cleaned too.
+    fn tidy_notes(&mut self) {
+        const MOST_NOTES: usize = 24;
+        let mut seen = HashSet::new();
+        let notes = self.left_out.iter().map(|note| shorten(&one_line(note), LONGEST_ITEM));
+        let mut notes: Vec<String> = notes
+            .filter(|note| !secrets::holds_secret(note) && seen.insert(note.clone()))
+            .collect();
+        if notes.len() > MOST_NOTES {
+            let more = notes.split_off(MOST_NOTES).len();
+            notes.push(format!("{more} more"));
+        }
+        self.left_out = notes;
+    }
+}

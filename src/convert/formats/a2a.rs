@@ -1,0 +1,71 @@
+//! A2A AgentCards, 0.3 and 1.0. The official samples bend the schema, so this reads leniently.
+
+use serde_json::Value;
+
+use super::Importer;
+use crate::Result;
+use crate::convert::draft::Draft;
+use crate::convert::markdown::plain;
+use crate::convert::prose::{self, LINE};
+use crate::convert::source::{Source, first_scalar, has_any, members, names, required, scalar};
+
+pub(super) const IMPORTER: Importer =
+    Importer { name: "a2a", what: "an A2A AgentCard", caution: None, sniff, parse };
+
+fn sniff(source: &Source<'_>) -> bool {
+    let data = source.shape();
+    has_any(data, &["supportedInterfaces", "defaultInputModes", "preferredTransport"])
+        || data["skills"].is_array() && has_any(data, &["protocolVersion", "url", "capabilities"])
+}
+
+fn parse(source: &Source<'_>) -> Result<Vec<Draft>> {
+    let data = source.data()?;
+    let mut draft = Draft::new(&required(data, "name")?);
+    let skills: Vec<&Value> =
+        members(&data["skills"]).into_iter().map(|(_, skill)| skill).collect();
+    let says_more = |text: &String| !text.trim_end_matches('.').eq_ignore_ascii_case(&draft.name);
+    let descriptions = [data].into_iter().chain(skills.iter().copied());
+    let mut descriptions = descriptions.filter_map(|part| scalar(&part["description"]));
+    let description = descriptions.find(says_more).map(|text| plain(&text));
+    let skill_names: Vec<String> =
+        skills.iter().filter_map(|skill| first_scalar(skill, &["name", "id"])).collect();
+    let main_skill =
+        skill_names.iter().map(|name| crate::convert::names::display(name)).find(says_more);
+    draft.role = main_skill.or(description.clone()).and_then(|text| prose::phrase(&text));
+    draft.behavior = description.and_then(|text| prose::line(&text, LINE));
+
+    let examples = skills.iter().flat_map(|skill| members(&skill["examples"]));
+    let examples = examples.filter_map(|(_, example)| scalar(example)).filter(|example| {
+        let is_repeat =
+            draft.behavior.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(example));
+        !example.starts_with(['{', '[']) && !is_repeat && example.chars().count() <= LINE - 12
+    });
+    // An example is what a client says, so the agent can only invite it.
+    draft.sample = examples.min_by_key(String::len).map(|example| format!("Try me: {example}"));
+    draft.topics = skills.iter().flat_map(|skill| names(&skill["tags"])).collect();
+    draft.face_url = scalar(&data["iconUrl"]);
+    draft.org = scalar(&data["provider"]["organization"]);
+    draft.org_url = scalar(&data["provider"]["url"]);
+    draft.links.extend(scalar(&data["documentationUrl"]).map(|url| ("profile", url)));
+    draft.links.extend(source.place.url.map(|url| ("agent_card", url.to_owned())));
+
+    draft.capability_list("skills", skill_names);
+    let interface = &data["supportedInterfaces"][0];
+    let version =
+        scalar(&interface["protocolVersion"]).or_else(|| scalar(&data["protocolVersion"]));
+    let binding =
+        scalar(&interface["protocolBinding"]).or_else(|| scalar(&data["preferredTransport"]));
+    let protocol = [Some("A2A".to_owned()), version, binding].into_iter().flatten();
+    draft.capability("protocol", Some(protocol.collect::<Vec<_>>().join(" ")));
+    let features = members(&data["capabilities"]).into_iter().filter(|(_, on)| **on == true);
+    draft.capability_list(
+        "features",
+        features.filter_map(|(key, _)| key.map(str::to_owned)).collect(),
+    );
+    draft.leave_out_rest(
+        data,
+        "name description skills iconUrl provider documentationUrl capabilities protocolVersion \
+         preferredTransport",
+    );
+    Ok(vec![draft])
+}

@@ -1,0 +1,83 @@
+//! The containers that a Character Card travels in: PNG and CHARX.
+
+use std::io::Cursor;
+
+use serde_json::Value;
+use zip::ZipArchive;
+
+use crate::convert::picture::{Picture, has_keyword};
+use crate::convert::source::members;
+use crate::encode::chunks::{self, SIGNATURE};
+use crate::identity::from_base64;
+use crate::limits::{self, Size};
+use crate::system::{encoding, files};
+use crate::{Error, Result};
+
+/// A card, and its portrait if it names one.
+pub(super) type Opened = (Value, Option<Result<Picture>>);
+
+fn is_png(bytes: &[u8]) -> bool {
+    bytes.starts_with(&SIGNATURE[..])
+}
+
+/// Some tools put the zip behind a JPEG, so that the file previews as a picture.
+fn is_zip(bytes: &[u8]) -> bool {
+    let tail = &bytes[bytes.len().saturating_sub(1024)..];
+    bytes.starts_with(b"PK\x03\x04") || tail.windows(4).any(|window| window == b"PK\x05\x06")
+}
+
+pub(super) fn is_carrier(bytes: &[u8]) -> bool {
+    is_png(bytes) || is_zip(bytes)
+}
+
+/// A quick look that also recognises a damaged carrier, so that it is reported and not skipped.
+pub(super) fn holds_card(bytes: &[u8]) -> bool {
+    let holds = |mark: &[u8]| bytes.windows(mark.len()).any(|part| part.eq_ignore_ascii_case(mark));
+    is_png(bytes) && (holds(b"Xtchara\0") || holds(b"Xtccv3\0"))
+        || is_zip(bytes) && holds(b"card.json")
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Opened> {
+    if is_png(bytes) { open_png(bytes) } else { open_charx(bytes) }
+}
+
+fn open_png(png: &[u8]) -> Result<Opened> {
+    let chunks = chunks::chunks(png)?;
+    let find = |keyword: &str| chunks.iter().find(|chunk| has_keyword(chunk, keyword));
+    let chunk = find("ccv3").or_else(|| find("chara")).ok_or_else(|| {
+        Error::syntax("the PNG holds no Character Card (no `chara` or `ccv3` chunk)")
+            .with_hint("use the original file: many sites remove the card from a picture")
+    })?;
+    let text = chunk.text(limits::IMPORT)?;
+    let json = if text.starts_with(b"{") { Some(text) } else { from_base64(text) };
+    let json = json.ok_or_else(|| Error::syntax("the card's chunk is not base64"))?;
+    Ok((encoding::json(&json)?, Some(Picture::new(png))))
+}
+
+fn open_charx(bytes: &[u8]) -> Result<Opened> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))
+        .map_err(|cause| Error::syntax(format!("the zip is damaged: {cause}")))?;
+    let card: Value = encoding::json(&entry(&mut archive, "card.json", limits::IMPORT)?)?;
+    let portrait = icon_uri(&card).and_then(|uri| {
+        ["embeded://", "embedded://", "__asset:"].iter().find_map(|scheme| uri.strip_prefix(scheme))
+    });
+    let portrait = portrait.map(|name| Picture::new(&entry(&mut archive, name, limits::PICTURE)?));
+    Ok((card, portrait))
+}
+
+/// The `icon` asset named `main`, else the first icon.
+pub(super) fn icon_uri(card: &Value) -> Option<&str> {
+    let assets = members(&card["data"]["assets"]).into_iter().map(|(_, asset)| asset);
+    let icons = assets.filter(|asset| asset["type"] == "icon");
+    icons.min_by_key(|icon| icon["name"] != "main")?["uri"].as_str()
+}
+
+fn entry(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str, limit: Size) -> Result<Vec<u8>> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Error::syntax(format!("cannot read {name} in the zip: {cause}"))
+    };
+    let file = archive.by_name(name).map_err(|cause| unreadable(&cause))?;
+    // The stated size refuses an honest giant at once; the bounded read stops a dishonest one.
+    limit.check(usize::try_from(file.size()).unwrap_or(usize::MAX)).map_err(|e| e.about(name))?;
+    files::read_stream(file, 0, limit, |cause| unreadable(&cause))
+}

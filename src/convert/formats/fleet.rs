@@ -1,0 +1,100 @@
+//! Fleet JSON: `agents[]`, each with a role, tools, collaborators and a contract.
+
+use serde_json::Value;
+
+use super::Importer;
+use crate::convert::draft::Draft;
+use crate::convert::markdown::plain;
+use crate::convert::names::{capitalise, display};
+use crate::convert::prose::{self, LINE, listing};
+use crate::convert::source::{Source, amount, has_any, names, required, scalar};
+use crate::{Error, Result};
+
+pub(super) const IMPORTER: Importer =
+    Importer { name: "fleet", what: "a fleet file", caution: None, sniff, parse };
+
+fn agents(data: &Value) -> Option<&Vec<Value>> {
+    data["agents"].as_array().or(data.as_array())
+}
+
+fn sniff(source: &Source<'_>) -> bool {
+    let data = source.shape();
+    let is_agent = |agent: &Value| {
+        has_any(agent, &["contract", "collaborates_with", "mutates"])
+            || has_any(agent, &["name"])
+                && has_any(agent, &["role"])
+                && (data.is_object() || has_any(agent, &["model", "tools"]))
+    };
+    data["agents"].is_array() && has_any(data, &["count"])
+        || agents(data).is_some_and(|agents| agents.iter().any(is_agent))
+}
+
+fn parse(source: &Source<'_>) -> Result<Vec<Draft>> {
+    let agents = agents(source.data()?).ok_or_else(|| Error::syntax("it has no 'agents' list"))?;
+    let read =
+        |(index, agent)| draft(agent).map_err(|error| error.about(format!("agents[{index}]")));
+    agents.iter().enumerate().map(read).collect()
+}
+
+fn draft(agent: &Value) -> Result<Draft> {
+    let mut draft = Draft::new(&required(agent, "name")?);
+    let contract = &agent["contract"];
+    draft.collaborators = names(&agent["collaborates_with"]);
+    if let Some(role) = scalar(&agent["role"]).map(|role| plain(&role)) {
+        draft.role = prose::phrase(&role);
+        draft.behavior = behavior(&role, &draft.collaborators);
+    } else {
+        draft.behavior = scalar(&agent["description"]).and_then(|text| prose::line(&text, LINE));
+    }
+    draft.sample = scalar(&contract["why"]).and_then(|why| prose::line(&why, LINE));
+
+    let mut approvals = names(&contract["always_needs_human"]);
+    approvals.extend(scalar(&contract["needs_human_above"]).map(|limit| format!("above {limit}")));
+    let (changes, forbidden) = (names(&contract["may_mutate"]), names(&contract["must_not_call"]));
+    let mutates = agent["mutates"].as_bool().or((!changes.is_empty()).then_some(true));
+    if mutates == Some(false) {
+        draft.rules.push("Read and report; change nothing.".to_owned());
+    }
+    for (lead, items, and) in [
+        ("Make changes only through", &changes, "and"),
+        ("Ask a person first:", &approvals, "or"),
+        ("Never call", &forbidden, "or"),
+    ] {
+        draft
+            .rules
+            .extend((!items.is_empty()).then(|| format!("{lead} {}.", listing(items, and, 6))));
+    }
+
+    draft.capability("model", scalar(&agent["model"]));
+    draft.tools(agent.get("tools").unwrap_or(&contract["may_call"]));
+    let limits =
+        [("max_tool_calls_per_task", "tool calls a task"), ("max_seconds_per_turn", "s a turn")];
+    let limits =
+        limits.iter().filter_map(|(key, unit)| Some(format!("{} {unit}", amount(&contract[key])?)));
+    draft.capability("budget", Some(limits.collect::<Vec<_>>().join(", ")));
+    let autonomy = mutates.map(|mutates| if mutates { "makes changes" } else { "read-only" });
+    draft.capability("autonomy", autonomy.map(str::to_owned));
+    draft.capability_list("approvals", approvals);
+    draft.capability_list("mutating_tools", changes);
+    draft.capability_list("forbidden_tools", forbidden);
+    draft.leave_out_rest(agent, "name model role tools mutates collaborates_with contract");
+    draft.leave_out_rest(
+        contract,
+        "agent may_call may_mutate must_not_call needs_human_above always_needs_human why \
+         max_tool_calls_per_task max_seconds_per_turn",
+    );
+    Ok(draft)
+}
+
+/// The role in full, and whom the agent works with if that fits.
+fn behavior(role: &str, collaborators: &[String]) -> Option<String> {
+    let mut text = capitalise(role);
+    if text.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')') {
+        text.push('.');
+    }
+    if !collaborators.is_empty() && text.ends_with('.') {
+        let names: Vec<String> = collaborators.iter().map(|name| display(name)).collect();
+        text.push_str(&format!(" Works with {}.", listing(&names, "and", 3)));
+    }
+    prose::line(&text, LINE)
+}

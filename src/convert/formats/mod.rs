@@ -1,0 +1,104 @@
+//! The formats that can be imported, one file each.
+
+mod a2a;
+mod carrier;
+mod character;
+mod claude;
+mod eve;
+mod fleet;
+mod lighthouse;
+mod openclaw;
+mod unoverse;
+
+pub(super) use self::openclaw::principal_file;
+use super::draft::Draft;
+use super::source::{Source, has_any};
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) struct Importer {
+    /// The value of `--from`.
+    pub(crate) name: &'static str,
+    /// Completes "this is …".
+    pub(crate) what: &'static str,
+    /// What the user should know before publishing the result.
+    pub(crate) caution: Option<&'static str>,
+    pub(super) sniff: fn(&Source<'_>) -> bool,
+    parse: fn(&Source<'_>) -> Result<Vec<Draft>>,
+}
+
+pub(crate) const CHARACTER_CARD: &Importer = &character::IMPORTER;
+
+/// In the order of detection, the most distinctive first.
+pub(crate) static IMPORTERS: [Importer; 8] = [
+    eve::IMPORTER,
+    character::IMPORTER,
+    unoverse::IMPORTER,
+    claude::IMPORTER,
+    a2a::IMPORTER,
+    lighthouse::IMPORTER,
+    fleet::IMPORTER,
+    openclaw::IMPORTER,
+];
+
+impl Importer {
+    /// Every agent in the source, or an error: a source is never imported in part.
+    pub(super) fn read(&self, source: &Source<'_>) -> Result<Vec<Draft>> {
+        let drafts = (self.parse)(source).and_then(|drafts| {
+            if drafts.is_empty() { Err(Error::syntax("it holds no agent")) } else { Ok(drafts) }
+        });
+        drafts.map_err(|error| {
+            let error = error.with_kind(ErrorKind::Syntax);
+            let error = error.about(format_args!("cannot be imported as {}", self.what));
+            match detect(source).filter(|other| other.name != self.name) {
+                Some(other) => error.with_hint(format!(
+                    "it looks like {}: use `openagent import --from {}`",
+                    other.what, other.name
+                )),
+                None if error.hint().is_some() => error,
+                None => error.with_hint("correct the source; nothing was written for it"),
+            }
+        })
+    }
+}
+
+pub(super) fn detect(source: &Source<'_>) -> Option<&'static Importer> {
+    IMPORTERS.iter().find(|importer| (importer.sniff)(source))
+}
+
+/// Why a source is in no known format.
+pub(super) fn unknown(source: &Source<'_>) -> Error {
+    if carrier::is_carrier(source.bytes) {
+        return carrier::open(source.bytes)
+            .err()
+            .unwrap_or_else(|| Error::syntax("unknown format"));
+    }
+    let text = match source.text() {
+        Ok(text) => text.trim(),
+        Err(_) if image::guess_format(source.bytes).is_ok() => {
+            return Error::syntax("only a PNG picture can hold a Character Card")
+                .with_hint("export the card as PNG, JSON or CHARX");
+        }
+        Err(fault) => return fault,
+    };
+    let is_data = source.has_extension(&["json", "yaml", "yml"]) || text.starts_with(['{', '[']);
+    match source.data() {
+        _ if text.is_empty() => Error::syntax("the source is empty"),
+        _ if text.starts_with("---")
+            && source.has_extension(&["md"])
+            && source.parts().is_none() =>
+        {
+            Error::syntax("the frontmatter is never closed").with_hint("end it with a `---` line")
+        }
+        _ if text.starts_with("```") => Error::syntax("the source is inside a Markdown code fence")
+            .with_hint("remove its first and last lines"),
+        Err(fault) if is_data => fault,
+        Ok(data) if has_any(data, &["openagent", "face"]) && has_any(data, &["behavior"]) => {
+            Error::syntax("this is an OpenAgent persona already").with_hint("use it as it is")
+        }
+        _ => {
+            let names: Vec<&str> = IMPORTERS.iter().map(|importer| importer.name).collect();
+            Error::syntax("unknown format: nothing in it marks an agent that can be imported")
+                .with_hint(format!("name the format with --from: {}", names.join(", ")))
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! An OpenClaw workspace: `IDENTITY.md`, with `SOUL.md` beside it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Importer;
+use crate::convert::draft::Draft;
+use crate::convert::markdown::plain;
+use crate::convert::names::capitalise;
+use crate::convert::picture::Picture;
+use crate::convert::prose::{self, LINE};
+use crate::convert::source::Source;
+use crate::{Error, ErrorKind, Result, limits};
+
+pub(super) const IMPORTER: Importer =
+    Importer { name: "openclaw", what: "an OpenClaw identity", caution: None, sniff, parse };
+
+const IDENTITY: &str = "IDENTITY.md";
+const SOUL: &str = "SOUL.md";
+const LABELS: [&str; 6] = ["name", "creature", "vibe", "theme", "emoji", "avatar"];
+
+/// How the template's hints start.
+const HINTS: [&str; 6] = [
+    "pick something you like",
+    "not set yet",
+    "ai? robot?",
+    "how do you come across",
+    "your signature",
+    "workspace-relative path",
+];
+
+/// `IDENTITY.md` in place of the `SOUL.md` beside it, since the two are one agent.
+pub(in crate::convert) fn principal_file(path: &Path) -> PathBuf {
+    let identity = path.with_file_name(IDENTITY);
+    if path.ends_with(SOUL) && identity.is_file() { identity } else { path.to_owned() }
+}
+
+fn sniff(source: &Source<'_>) -> bool {
+    let answers = answers(source.text().unwrap_or_default());
+    let has = |label: &str| answers.contains_key(label);
+    source.place.file_name == IDENTITY
+        || has("name") && (has("creature") || has("vibe"))
+        || source.is_named(IDENTITY) && has("name")
+}
+
+/// The answer to each label. The last wins, and one may stand on the line below its label.
+fn answers(text: &str) -> HashMap<&'static str, String> {
+    let (mut answers, mut waiting) = (HashMap::new(), None);
+    for line in text.lines() {
+        let item = line.trim().trim_start_matches(['-', '+']);
+        let labelled = item.split_once([':', '：']).and_then(|(label, value)| {
+            let label = label.trim_matches(['*', '_', '`', ' ']);
+            Some((LABELS.into_iter().find(|known| known.eq_ignore_ascii_case(label))?, value))
+        });
+        let is_below =
+            !line.trim().is_empty() && !line.starts_with(['-', '#']) && !item.starts_with("**");
+        let below = waiting.take().filter(|_| is_below).map(|label| (label, item));
+        let Some((label, value)) = labelled.or(below) else { continue };
+        let value = value.trim_matches(['*', '_', '`', ' ', '\t']);
+        let bare = value.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(value);
+        if bare.is_empty() || HINTS.iter().any(|hint| prose::strip_prefix(bare, hint).is_some()) {
+            waiting = Some(label);
+        } else {
+            answers.insert(label, bare.to_owned());
+        }
+    }
+    answers
+}
+
+fn parse(source: &Source<'_>) -> Result<Vec<Draft>> {
+    let answers = answers(source.text()?);
+    if answers.is_empty() {
+        return Err(Error::syntax(
+            "none of Name, Creature, Vibe, Theme, Emoji and Avatar is filled in",
+        )
+        .with_hint("add a line such as `- **Name:** Reed`"));
+    }
+    let answer = |label: &str| answers.get(label).map(|text| plain(text));
+    let mut draft = match answer("name") {
+        Some(name) => Draft::named(&name, &name),
+        None => {
+            Draft { defaulted: vec!["name".to_owned()], ..Draft::new(source.place.folder_name) }
+        }
+    };
+    let (creature, vibe) = (answer("creature").or_else(|| answer("theme")), answer("vibe"));
+    draft.role = creature.as_deref().and_then(prose::phrase);
+    let detail = creature.as_deref().and_then(|text| {
+        [" — ", " – ", " - "].iter().find_map(|dash| Some(text.split_once(dash)?.1))
+    });
+    let about = detail.into_iter().chain(vibe.as_deref()).map(|text| {
+        let stop = if text.ends_with(|c: char| c.is_ascii_alphanumeric()) { "." } else { "" };
+        format!("{}{stop}", capitalise(text))
+    });
+    draft.behavior = prose::line(&about.collect::<Vec<_>>().join(" "), LINE);
+    match source.neighbour_text(SOUL) {
+        Ok(soul) => draft.listen_to(&soul, "soul"),
+        Err(fault) if fault.kind() == ErrorKind::Io => {
+            draft.left_out.push(format!("{SOUL} (none could be read beside it)"));
+        }
+        Err(fault) => return Err(fault),
+    }
+    if draft.rules.is_empty() {
+        draft.rules.extend(vibe.map(|vibe| capitalise(&vibe)));
+    }
+    let emoji = answer("emoji").map(|text| prose::before(&text, " ").to_owned());
+    draft.capability("emoji", emoji.filter(|emoji| !emoji.is_ascii()));
+    match answers.get("avatar") {
+        Some(uri) if uri.starts_with("data:") => draft.offer_picture(Picture::from_data_uri(uri)),
+        Some(url) if url.contains("://") => draft.face_url = Some(url.clone()),
+        Some(path) => {
+            // The cause would name local paths, and it goes into a file that is published.
+            let bytes = source.neighbour(path, limits::PICTURE);
+            let bytes = bytes.map_err(|_| Error::io("no readable file inside the workspace"));
+            draft.offer_picture(bytes.and_then(|bytes| Picture::new(&bytes)));
+        }
+        None => {}
+    }
+    Ok(vec![draft])
+}

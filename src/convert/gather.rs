@@ -1,0 +1,237 @@
+//! Reading sources: files, folders, URLs and standard input.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use url::Url;
+
+use super::draft::Draft;
+use super::formats::{self, Importer};
+use super::source::{Place, Source};
+use crate::limits::{self, Size};
+use crate::system::files;
+use crate::system::net::{self, Network};
+use crate::{Diagnostic, Error, Result};
+
+const EXTENSIONS: [&str; 8] = ["md", "json", "yaml", "yml", "agent", "agents", "png", "charx"];
+const UNSEARCHED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__MACOSX"];
+/// Where an A2A server publishes its card, since 0.3 and before.
+const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
+
+/// One source, and the agents in it.
+pub(crate) struct Found {
+    /// Fit to print.
+    pub(crate) name: String,
+    /// Where it is as seen from the output folder, which is the same in every checkout.
+    pub(super) origin: String,
+    content: Result<(&'static Importer, Vec<Draft>)>,
+}
+
+impl Found {
+    pub(crate) fn importer(&self) -> Option<&'static Importer> {
+        self.content.as_ref().ok().map(|(importer, _)| *importer)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        self.content.as_ref().map(drop).map_err(Error::clone)
+    }
+
+    pub(super) fn drafts(&self) -> impl Iterator<Item = (&'static Importer, &Draft)> {
+        self.content.iter().flat_map(|(importer, drafts)| drafts.iter().map(|d| (*importer, d)))
+    }
+
+    /// Forgets the pictures, for output that has no folder to put them in.
+    pub(crate) fn drop_pictures(&mut self) {
+        for draft in self.content.iter_mut().flat_map(|(_, drafts)| drafts) {
+            if draft.picture.take().is_some() {
+                draft.left_out.push("the picture (pass -o to keep it)".to_owned());
+            }
+        }
+    }
+}
+
+pub(crate) struct Gatherer {
+    /// The format that the user named.
+    from: Option<&'static Importer>,
+    out_dir: PathBuf,
+    seen: HashSet<PathBuf>,
+    pub(crate) found: Vec<Found>,
+    /// Files in a folder that could not be read well enough to tell what they are.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Gatherer {
+    pub(crate) fn new(from: Option<&'static Importer>, out_dir: &Path) -> Self {
+        let out_dir = absolute(out_dir);
+        Self { from, out_dir, seen: HashSet::new(), found: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Adds a file, a folder or a URL.
+    pub(crate) fn add(&mut self, source: &Path) {
+        match source.to_str().and_then(net::web_url) {
+            Some(url) => self.add_url(&url),
+            None if source.is_dir() => self.add_folder(source),
+            None => self.add_file(source, false),
+        }
+    }
+
+    /// Adds a source that has no name and no folder.
+    pub(crate) fn add_stream(&mut self, bytes: Result<Vec<u8>>) {
+        let content = bytes.and_then(|bytes| self.parse(&Source::new(&bytes, Place::default())));
+        self.found.push(Found { name: "-".to_owned(), origin: "-".to_owned(), content });
+    }
+
+    fn parse(&self, source: &Source<'_>) -> Result<(&'static Importer, Vec<Draft>)> {
+        let importer = self.from.or_else(|| formats::detect(source));
+        let importer = importer.ok_or_else(|| formats::unknown(source))?;
+        Ok((importer, importer.read(source)?))
+    }
+
+    fn add_folder(&mut self, folder: &Path) {
+        let before = (self.found.len(), self.seen.len());
+        // `.claude` is hidden and often ignored by git, so neither rule applies here.
+        let walk = ignore::WalkBuilder::new(folder)
+            .standard_filters(false)
+            .filter_entry(|entry| !UNSEARCHED.iter().any(|name| entry.file_name() == *name))
+            .sort_by_file_name(Ord::cmp)
+            .build();
+        let mut was_seen = false;
+        for entry in walk {
+            match entry {
+                Ok(entry) if is_candidate(entry.path()) => {
+                    was_seen |= self.seen.contains(&absolute(entry.path()));
+                    self.add_file(entry.path(), true);
+                }
+                Ok(_) => {}
+                Err(cause) => self.warnings.push(Diagnostic::new("", format!("skipped {cause}"))),
+            }
+        }
+        if before == (self.found.len(), self.seen.len()) && !was_seen {
+            let wanted = self.from.map_or("a format that can be imported", |from| from.what);
+            let error = Error::usage(format!("no file in the folder is {wanted}"))
+                .with_hint("name one file to see why it is not recognised");
+            let name = folder.display().to_string();
+            self.found.push(Found { name, origin: String::new(), content: Err(error) });
+        }
+    }
+
+    /// A file that `is_searched` is passed over unless it looks like an agent.
+    fn add_file(&mut self, path: &Path, is_searched: bool) {
+        let path = &formats::principal_file(path);
+        let whole = absolute(path);
+        if self.seen.contains(&whole) {
+            return;
+        }
+        let (file_name, folder_name) = (last_name(&whole), last_name(files::folder_of(&whole)));
+        let neighbours = |name: &str, limit: Size| {
+            files::read(&files::confined(files::folder_of(path), name)?, limit)
+        };
+        let place = Place {
+            file_name: &file_name,
+            folder_name: &folder_name,
+            url: None,
+            neighbours: Some(&neighbours),
+        };
+        let bytes = files::read(path, limits::IMPORT);
+        let source = bytes.as_deref().map(|bytes| Source::new(bytes, place)).map_err(Error::clone);
+        if is_searched && !self.is_wanted(&source, path) {
+            return;
+        }
+        let content = source.and_then(|source| self.parse(&source));
+        let origin = relative(&whole, &self.out_dir);
+        self.seen.insert(whole);
+        self.found.push(Found { name: path.display().to_string(), origin, content });
+    }
+
+    fn is_wanted(&mut self, source: &Result<Source<'_>>, path: &Path) -> bool {
+        let fault = match source {
+            Err(fault) => Some(fault.clone()),
+            Ok(source) if self.from.is_some_and(|from| (from.sniff)(source)) => return true,
+            Ok(source) if formats::detect(source).is_some() => return self.from.is_none(),
+            Ok(source) if source.has_extension(&["json", "yaml", "yml"]) => source.data().err(),
+            Ok(source) if source.has_extension(&["md"]) => source.text().err(),
+            Ok(_) => None,
+        };
+        let skipped = |fault: Error| format!("skipped {}: {}", path.display(), fault.message());
+        self.warnings.extend(fault.map(|fault| Diagnostic::new("", skipped(fault))));
+        false
+    }
+
+    fn add_url(&mut self, named: &Url) {
+        let mut network = Network::from_environment(false);
+        network.name(named);
+        let content = fetch(&network, named).and_then(|(url, bytes)| {
+            let mut segments = url.path().rsplit('/').map(|segment| {
+                percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned()
+            });
+            let mut next_name = || segments.next().unwrap_or_default();
+            let (file_name, folder_name) = (next_name(), next_name());
+            let neighbours = |name: &str, limit: Size| network.get(&url_beside(&url, name)?, limit);
+            let shown = net::shown(&url);
+            let place = Place {
+                file_name: &file_name,
+                folder_name: &folder_name,
+                url: Some(&shown),
+                neighbours: Some(&neighbours),
+            };
+            self.parse(&Source::new(&bytes, place))
+        });
+        let name = net::shown(named);
+        if self.seen.insert(named.as_str().into()) {
+            self.found.push(Found { origin: name.clone(), name, content });
+        }
+    }
+}
+
+/// The body at a URL. One that ends in a slash stands for the A2A card of that server.
+fn fetch(network: &Network, url: &Url) -> Result<(Url, Vec<u8>)> {
+    if url.path().ends_with('/') {
+        for card in WELL_KNOWN.iter().filter_map(|path| url.join(&format!(".{path}")).ok()) {
+            let response = network.request(&card, limits::IMPORT)?;
+            if response.status != 404 {
+                return response.success(&card).map(|bytes| (card, bytes));
+            }
+        }
+    }
+    Ok((url.clone(), network.get(url, limits::IMPORT)?))
+}
+
+fn url_beside(url: &Url, name: &str) -> Result<Url> {
+    let inside = url.join(name).ok().zip(url.join(".").ok()).filter(|(joined, folder)| {
+        let hides_a_slash = ["%2f", "%5c"].iter().any(|code| name.to_lowercase().contains(code));
+        joined.as_str().starts_with(folder.as_str()) && !hides_a_slash
+    });
+    let outside = || Error::rejected(format!("'{name}' leads out of the agent's folder"));
+    inside.map(|(joined, _)| joined).ok_or_else(outside)
+}
+
+fn is_candidate(path: &Path) -> bool {
+    let name = last_name(path).to_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    // A skill has the frontmatter of a subagent; `._x` is macOS's companion of `x`.
+    let is_other = name == "skill.md" || name.starts_with("._") || name.contains(".persona.");
+    EXTENSIONS.contains(&extension) && !is_other && path.is_file()
+}
+
+fn last_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The absolute path with `..` folded away, whether or not it exists.
+fn absolute(path: &Path) -> PathBuf {
+    let mut folded = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::ParentDir => drop(folded.pop()),
+            other => folded.push(other),
+        }
+    }
+    folded
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,98 @@
+//! From a source's identifier to a name that people read, and to an id.
+
+use crate::persona::check::slug;
+use crate::text::one_line;
+
+const LONGEST_ID: usize = 48;
+
+/// Words that are not written with one leading capital.
+const SPELLINGS: &str = "A2A AI API AWS CD CEO CI CLI CRM CSS CSV CTO DB DevOps DNS DX ETL FAQ GCP \
+    GitHub GitLab GraphQL GTM HR HTML HTTP iOS JavaScript JSON KYC LLM macOS MCP ML MLOps NLP OCR \
+    PDF PHP PR QA RAG SDK SDR SEO SMS SQL SRE TDD TypeScript UI URL UX XML YAML";
+
+/// `billing_agent` and `BillingAgent` give `Billing Agent`. A name with spaces is left alone.
+pub(super) fn display(identifier: &str) -> String {
+    let name = one_line(identifier);
+    let words: Vec<&str> = name.split(['_', '-', ':', '.', '/']).flat_map(camel_words).collect();
+    if name.contains(' ') || words.is_empty() {
+        return name;
+    }
+    let is_shouted = words.len() > 1 && !name.contains(char::is_lowercase) && name.contains('_');
+    let spell = |word: &str| match known_spelling(word) {
+        Some(spelling) => spelling.to_owned(),
+        None if is_shouted => capitalise(&word.to_lowercase()),
+        None => capitalise(word),
+    };
+    words.into_iter().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+fn known_spelling(word: &str) -> Option<&'static str> {
+    SPELLINGS.split(' ').find(|spelling| spelling.eq_ignore_ascii_case(word))
+}
+
+fn camel_words(word: &str) -> Vec<&str> {
+    if known_spelling(word).is_some() {
+        return vec![word];
+    }
+    let (mut words, mut start) = (Vec::new(), 0);
+    for (at, pair) in word.as_bytes().windows(2).enumerate() {
+        if pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() {
+            words.push(&word[start..=at]);
+            start = at + 1;
+        }
+    }
+    words.extend(Some(&word[start..]).filter(|last| !last.is_empty()));
+    words
+}
+
+/// The text with a capital first letter, unless its first word is code or has capitals already.
+pub(super) fn capitalise(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word.contains(|c: char| c.is_uppercase() || c == '_') {
+        return text.to_owned();
+    }
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// The id that a name asks for, in Latin letters. It is empty if the name has no letters.
+pub(super) fn id(name: &str) -> String {
+    let letters = name.chars().take(4 * LONGEST_ID).filter(|&c| c != '\'' && c != '’');
+    // Emoji have transliterations too, which would read as part of the name.
+    let letters: String = letters.filter(|&c| !is_pictograph(c)).collect();
+    let id = slug(&deunicode::deunicode_with_tofu(&letters, " "));
+    id[..id.len().min(LONGEST_ID)].trim_end_matches('-').to_owned()
+}
+
+pub(super) fn is_pictograph(c: char) -> bool {
+    matches!(c, '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_become_names() {
+        for (identifier, name) in [
+            ("billing_agent", "Billing Agent"),
+            ("BILLING_AGENT", "Billing Agent"),
+            ("sql-pro", "SQL Pro"),
+            ("tideTableAgent", "Tide Table Agent"),
+            ("ios-developer", "iOS Developer"),
+            ("GeoSpatial planner", "GeoSpatial planner"),
+            ("星野", "星野"),
+            ("__", "__"),
+        ] {
+            assert_eq!(display(identifier), name);
+        }
+    }
+
+    #[test]
+    fn ids_are_latin_and_bounded() {
+        assert_eq!(id("Zoë O'Neil 🦊"), "zoe-oneil");
+        assert_eq!(id("Мария"), "mariia");
+        assert_eq!(id("🦊"), "");
+        assert_eq!(id(&"long ".repeat(99)).len(), LONGEST_ID);
+    }
+}

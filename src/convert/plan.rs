@@ -1,0 +1,238 @@
+//! The file that one agent is to have: new, brought up to date, or as it is.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::Value;
+
+use super::comments::{self, MARK};
+use super::draft::{Draft, Fields, picture_path};
+use super::formats::Importer;
+use super::picture::Picture;
+use super::record::{self, Record};
+use crate::document::emit;
+use crate::identity::canonical;
+use crate::persona::face::{Base, Face, Reference};
+use crate::system::files::{self, Keep};
+use crate::system::net::Network;
+use crate::trust::provenance::{claimed_key, face_pin};
+use crate::{Diagnostic, Error, Persona, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Created,
+    Updated,
+    Unchanged,
+}
+
+pub(crate) struct Plan {
+    pub(crate) path: PathBuf,
+    pub(crate) persona: Persona,
+    pub(crate) status: Status,
+    /// The persona rode in the source whole, and is restored as it was.
+    pub(crate) is_restored: bool,
+    pub(crate) defaulted: Vec<String>,
+    pub(crate) left_out: Vec<String>,
+    pub(crate) updated: Vec<String>,
+    pub(crate) kept: Vec<String>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// The file as it was read.
+    old: Option<Vec<u8>>,
+    picture: Option<(PathBuf, Picture)>,
+}
+
+/// One agent of one source.
+pub(super) struct Agent<'a> {
+    pub(super) importer: &'static Importer,
+    pub(super) draft: &'a Draft,
+    /// The digests that its record has.
+    pub(super) identity: String,
+    pub(super) origin: String,
+}
+
+impl<'a> Agent<'a> {
+    pub(super) fn new(importer: &'static Importer, draft: &'a Draft, origin: &str) -> Self {
+        let identity = record::digest(&format!("{}\n{}", importer.name, draft.key));
+        Self { importer, draft, identity, origin: record::digest(origin) }
+    }
+
+    /// A first import.
+    pub(super) fn create(&self, path: PathBuf, mut fields: Fields) -> Result<Plan> {
+        let record = Record {
+            format: self.importer.name.to_owned(),
+            agent: self.identity.clone(),
+            origin: self.origin.clone(),
+            fields: record::field_digests(&fields.value),
+        };
+        record.store(&mut fields.value);
+        let persona = self.annotate(written(&path, &fields.value)?, &fields)?;
+        Ok(self.describe(Plan::new(path, persona, None), fields))
+    }
+
+    /// A later import into `current`, which holds `record`.
+    pub(super) fn update(
+        &self,
+        path: PathBuf,
+        (current, record): (&Persona, &Record),
+        mut fields: Fields,
+    ) -> Result<Plan> {
+        let merged = record.merge(current.value(), &fields.value, &self.origin);
+        fields.defaulted.retain(|field| {
+            let path: Vec<&str> = field.split('.').collect();
+            record::at(&merged.value, &path) == record::at(&fields.value, &path)
+        });
+        let persona = if merged.updated.is_empty() {
+            current.clone()
+        } else {
+            self.annotate(current.rewritten(&merged.value)?, &fields)?
+        };
+        let plan = Plan::new(path, persona, Some(current));
+        Ok(Plan { updated: merged.updated, kept: merged.kept, ..self.describe(plan, fields) })
+    }
+
+    fn annotate(&self, persona: Persona, fields: &Fields) -> Result<Persona> {
+        let mut heading = vec![format!(
+            "from {}. Edit freely: a later import keeps your edits.",
+            self.importer.what
+        )];
+        if !fields.left_out.is_empty() {
+            heading.push(format!("left out: {}", fields.left_out.join(", ")));
+        }
+        comments::annotate(persona, &heading, &fields.defaulted)
+    }
+
+    fn describe(&self, mut plan: Plan, fields: Fields) -> Plan {
+        let id = fields.value["id"].as_str().unwrap_or_default();
+        let picture = self.draft.picture.as_ref();
+        if let Some(picture) = picture
+            && plan.persona.text("/face/ref") == Some(&picture_path(id, picture))
+        {
+            plan.place_picture(picture);
+        }
+        Plan { defaulted: fields.defaulted, left_out: fields.left_out, ..plan }
+    }
+
+    /// A persona that rode in the source. A record would break its signature, so a comment holds
+    /// its digest instead.
+    pub(super) fn restore(
+        &self,
+        path: PathBuf,
+        carried: &Persona,
+        current: Option<&Persona>,
+    ) -> Result<Plan> {
+        let heading = |persona: &Persona| {
+            let digest = record::digest(&canonical(persona.value()));
+            format!("restored from {} as it was ({digest})", self.importer.what)
+        };
+        let came_from = |file: &Persona, version: &Persona| {
+            file.document().text().contains(&format!("{MARK} {}", heading(version)))
+        };
+        let signer = |persona: &Persona| claimed_key(persona).and_then(Result::ok);
+        let annotated = |persona: Persona| comments::annotate(persona, &[heading(carried)], &[]);
+        let persona = match current {
+            None => annotated(written(&path, carried.value())?)?,
+            Some(file) if file.value() == carried.value() || came_from(file, carried) => {
+                file.clone()
+            }
+            Some(file)
+                if came_from(file, file)
+                    && signer(file).is_none_or(|did| Some(did) == signer(carried)) =>
+            {
+                annotated(file.rewritten(carried.value())?)?
+            }
+            Some(_) => return Err(occupied(&path)),
+        };
+        let mut plan = Plan { is_restored: true, ..Plan::new(path, persona, current) };
+        plan.left_out.clone_from(&self.draft.left_out);
+        let pin = face_pin(&plan.persona).and_then(Value::as_str);
+        let is_signed_face = |picture: &&Picture| pin.is_none_or(|pin| pin == picture.sha256);
+        if let Some(picture) = self.draft.picture.as_ref().filter(is_signed_face) {
+            plan.place_picture(picture);
+        }
+        if matches!(Reference::of(&plan.persona), Reference::Path(_)) && plan.face().is_err() {
+            let message = "the card does not bring the file that face.ref names";
+            plan.warnings.push(Diagnostic::new("", message).with_hint("copy the picture there"));
+        }
+        Ok(plan)
+    }
+}
+
+pub(super) fn occupied(path: &Path) -> Error {
+    Error::usage(format!("{} holds something else, and was left as it is", path.display()))
+        .with_hint("move it away, or import to another place")
+}
+
+fn written(path: &Path, value: &Value) -> Result<Persona> {
+    let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    Persona::parse(if is_json { format!("{value:#}\n") } else { emit::yaml(value) })
+}
+
+impl Plan {
+    fn new(path: PathBuf, persona: Persona, current: Option<&Persona>) -> Self {
+        let old = current.map(Persona::to_bytes);
+        let status = match &old {
+            None => Status::Created,
+            Some(old) if *old == persona.to_bytes() => Status::Unchanged,
+            Some(_) => Status::Updated,
+        };
+        Self {
+            persona: persona.based_at(Base::beside(&path)),
+            path,
+            status,
+            is_restored: false,
+            defaulted: Vec::new(),
+            left_out: Vec::new(),
+            updated: Vec::new(),
+            kept: Vec::new(),
+            warnings: Vec::new(),
+            old,
+            picture: None,
+        }
+    }
+
+    /// Puts the picture where `face.ref` points. A stranger may have chosen that path, so it
+    /// must be a picture's name, in plain sight below the persona.
+    fn place_picture(&mut self, picture: &Picture) {
+        let Reference::Path(reference) = Reference::of(&self.persona) else { return };
+        let is_plain = Path::new(reference).components().all(|part| match part {
+            Component::Normal(name) => !name.to_string_lossy().starts_with(['.', '~']),
+            other => other == Component::CurDir,
+        });
+        let is_picture = [".png", ".jpg", ".jpeg", ".gif", ".webp"]
+            .iter()
+            .any(|end| reference.to_lowercase().ends_with(end));
+        if is_plain && is_picture && !reference.contains(['\\', ':']) {
+            let path = files::folder_of(&self.path).join(reference).components().collect();
+            self.picture = Some((path, picture.clone()));
+        }
+    }
+
+    /// The picture to write, unless a file is there already.
+    fn new_picture(&self) -> Option<&(PathBuf, Picture)> {
+        self.picture.as_ref().filter(|(path, _)| path.symlink_metadata().is_err())
+    }
+
+    /// The face as it will be once written. One on the web is not fetched.
+    pub(crate) fn face(&self) -> Result<Option<Face>> {
+        match self.new_picture() {
+            Some((path, new)) => Ok(Some(Face::new(new.bytes.clone(), path.display().to_string()))),
+            None => Face::load(&self.persona, &Network::offline()),
+        }
+    }
+
+    pub(crate) fn write(&self) -> Result<()> {
+        files::create_folder(files::folder_of(&self.path))?;
+        if let Some((path, picture)) = self.new_picture() {
+            files::create_folder(files::folder_of(path))?;
+            files::write(path, &picture.bytes, Keep::Derived)?;
+        }
+        let bytes = self.persona.to_bytes();
+        match &self.old {
+            Some(old) if *old == bytes => Ok(()),
+            Some(old) => files::replace(&self.path, old, &bytes),
+            None if self.path.metadata().is_ok_and(|file| file.len() > 0) => {
+                Err(occupied(&self.path))
+            }
+            None => files::write(&self.path, &bytes, Keep::Derived),
+        }
+    }
+}
