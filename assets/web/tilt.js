@@ -1,0 +1,47 @@
+// Tilts any `.card` towards the pointer, or with the arrow keys when it is a tab stop itself.
+"use strict";
+{
+  const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+  /** @type {Record<string, [number, number] | undefined>} */
+  const STEPS = { ArrowLeft: [-0.2, 0], ArrowRight: [0.2, 0], ArrowUp: [0, -0.2], ArrowDown: [0, 0.2] };
+  /** @type {HTMLElement | null} */
+  let held = null;
+
+  const release = () => {
+    held?.classList.remove("lit");
+    held?.style.removeProperty("--x");
+    held?.style.removeProperty("--y");
+    held = null;
+  };
+
+  /** @type {(card: HTMLElement, x: number, y: number) => void} */
+  const light = (card, x, y) => {
+    if (card !== held) release();
+    if (stillness.matches) return;
+    held = card;
+    card.classList.add("lit");
+    card.style.setProperty("--x", Math.min(1, Math.max(0, x)).toFixed(3));
+    card.style.setProperty("--y", Math.min(1, Math.max(0, y)).toFixed(3));
+  };
+
+  document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
+    const card = target instanceof Element ? target.closest(".card") : null;
+    if (!(card instanceof HTMLElement)) return release();
+    const box = card.getBoundingClientRect();
+    light(card, (clientX - box.left) / box.width, (clientY - box.top) / box.height);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const [card, step] = [event.target, STEPS[event.key]];
+    if (!step || event.altKey || stillness.matches) return;
+    if (!(card instanceof HTMLElement && card.matches(".card"))) return;
+    event.preventDefault();
+    /** @param {string} name */
+    const now = (name) => Number(card.style.getPropertyValue(name) || 0.5);
+    light(card, now("--x") + step[0], now("--y") + step[1]);
+  });
+
+  document.documentElement.addEventListener("pointerleave", release);
+  document.addEventListener("pointercancel", release);
+  document.addEventListener("focusout", release);
+}

@@ -1,0 +1,143 @@
+//! Places a graph on a honeycomb, where no two nodes can overlap and every machine agrees.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+
+/// Half the distance between two cells of a row, and the distance between rows.
+const STEP: Point = Point { x: 100, y: 165 };
+/// Room around the outermost centres, for a portrait and the two lines below it.
+const MARGIN: Point = Point { x: 105, y: 85 };
+const CAPTION_HEIGHT: i64 = 25;
+const PORTRAIT_RADIUS: f64 = 50.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Point {
+    pub(super) x: i64,
+    pub(super) y: i64,
+}
+
+/// Nodes that are connected to each other, and to no others.
+pub(super) struct Group {
+    /// The best connected first.
+    pub(super) nodes: Vec<usize>,
+    pub(super) places: HashMap<usize, Point>,
+    pub(super) size: Point,
+}
+
+impl Point {
+    const ORIGIN: Self = Self { x: 0, y: 0 };
+
+    fn squared_distance(self, other: Self) -> i64 {
+        (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
+    }
+
+    fn adjacent(self) -> [Self; 6] {
+        [(2, 0), (-2, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+            .map(|(x, y)| Self { x: self.x + x * STEP.x, y: self.y + y * STEP.y })
+    }
+}
+
+/// The groups of two or more nodes, the largest first.
+pub(super) fn groups(neighbours: &[Vec<usize>]) -> Vec<Group> {
+    let mut hubs: Vec<usize> = (0..neighbours.len()).collect();
+    hubs.sort_by_key(|&node| Reverse(neighbours[node].len()));
+    let mut seen = vec![false; neighbours.len()];
+    let mut groups = Vec::new();
+    for hub in hubs {
+        if neighbours[hub].is_empty() || std::mem::replace(&mut seen[hub], true) {
+            continue;
+        }
+        let (mut nodes, mut next) = (vec![hub], 0);
+        while let Some(&node) = nodes.get(next) {
+            let unseen = |other: &&usize| !std::mem::replace(&mut seen[**other], true);
+            nodes.extend(neighbours[node].iter().filter(unseen));
+            next += 1;
+        }
+        groups.push(place(nodes, neighbours));
+    }
+    groups.sort_by_key(|group| Reverse(group.nodes.len()));
+    groups
+}
+
+/// Gives each node in turn the free cell nearest to its neighbours that are placed already.
+fn place(nodes: Vec<usize>, neighbours: &[Vec<usize>]) -> Group {
+    let mut places: HashMap<usize, Point> = HashMap::new();
+    let (mut free, mut taken) = (BTreeSet::from([Point::ORIGIN]), BTreeSet::new());
+    for &node in &nodes {
+        let anchors: Vec<Point> =
+            neighbours[node].iter().filter_map(|other| places.get(other).copied()).collect();
+        let waiting = (neighbours[node].len() - anchors.len()).min(5) as i64;
+        let cost = |cell: &Point| {
+            let pull: i64 = anchors.iter().map(|anchor| anchor.squared_distance(*cell)).sum();
+            // A node with neighbours still to come is worth moving out to where there is room.
+            let crowd = cell.adjacent().iter().filter(|next| taken.contains(*next)).count() as i64;
+            let crowding = crowd * waiting * STEP.x.pow(2);
+            // Among equals, keep the group compact, and wider than it is tall.
+            (pull + crowding, cell.x.pow(2) + 3 * cell.y.pow(2))
+        };
+        let cell = free.iter().copied().min_by_key(cost).unwrap_or(Point::ORIGIN);
+        free.remove(&cell);
+        taken.insert(cell);
+        free.extend(cell.adjacent().into_iter().filter(|next| !taken.contains(next)));
+        places.insert(node, cell);
+    }
+    let (low, high) = taken.iter().fold((Point::ORIGIN, Point::ORIGIN), |(low, high), cell| {
+        (
+            Point { x: low.x.min(cell.x), y: low.y.min(cell.y) },
+            Point { x: high.x.max(cell.x), y: high.y.max(cell.y) },
+        )
+    });
+    for cell in places.values_mut() {
+        *cell = Point { x: cell.x - low.x + MARGIN.x, y: cell.y - low.y + MARGIN.y };
+    }
+    let size = Point {
+        x: high.x - low.x + 2 * MARGIN.x,
+        y: high.y - low.y + 2 * MARGIN.y + CAPTION_HEIGHT,
+    };
+    Group { nodes, places, size }
+}
+
+/// An SVG path between two portraits. It bows to one side, so it passes the cells between them,
+/// and a tie in the other direction does not hide it. `bow` is the share of its length.
+pub(super) fn arc(from: Point, to: Point, bow: f64) -> String {
+    let [from, to] = [from, to].map(|point| (point.x as f64, point.y as f64));
+    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    let is_long = dx * dx + dy * dy > (3 * STEP.x).pow(2) as f64;
+    let bow = if is_long { bow + 0.22 } else { bow };
+    let control = (from.0 + dx / 2.0 + dy * bow, from.1 + dy / 2.0 - dx * bow);
+    let rim = |(x, y): (f64, f64)| {
+        let (dx, dy) = (control.0 - x, control.1 - y);
+        let share = PORTRAIT_RADIUS / (dx * dx + dy * dy).sqrt();
+        format!("{:.0} {:.0}", x + dx * share, y + dy * share)
+    };
+    format!("M{}Q{:.0} {:.0} {}", rim(from), control.0, control.1, rim(to))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tied_node_has_a_cell_of_its_own_inside_its_chart() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..20 {
+            let mut neighbours = vec![Vec::new(); 60];
+            for _ in 0..random.usize(1..120) {
+                let (a, b) = (random.usize(..60), random.usize(..60));
+                if a != b && !neighbours[a].contains(&b) {
+                    neighbours[a].push(b);
+                    neighbours[b].push(a);
+                }
+            }
+            let groups = groups(&neighbours);
+            let placed: usize = groups.iter().map(|group| group.nodes.len()).sum();
+            assert_eq!(placed, neighbours.iter().filter(|list| !list.is_empty()).count());
+            for Group { nodes, places, size } in groups {
+                assert_eq!(places.values().collect::<BTreeSet<_>>().len(), nodes.len());
+                assert!(places.values().all(|at| (1..size.x).contains(&at.x)));
+                assert!(places.values().all(|at| (1..size.y).contains(&at.y)));
+                assert!(nodes.iter().flat_map(|&at| &neighbours[at]).all(|at| nodes.contains(at)));
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The faces of drafts: dropped in and not yet saved, fetched once, or on disk.
+
+use std::collections::VecDeque;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use crate::persona::face::{Face, Reference};
+use crate::system::files::{self, Keep};
+use crate::{Error, Persona, Result, limits};
+
+/// Enough to undo a few changes of face, without holding every picture ever tried.
+const REMEMBERED: usize = 8;
+const PORTRAIT_SIZE: u32 = 360;
+
+/// The last few values, by the `face.ref` that names them.
+pub(super) struct Recent<T>(VecDeque<(String, T)>);
+
+impl<T> Default for Recent<T> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<T: Clone> Recent<T> {
+    pub(super) fn get(&self, reference: &str) -> Option<T> {
+        self.0.iter().find(|(known, _)| known == reference).map(|(_, value)| value.clone())
+    }
+
+    pub(super) fn put(&mut self, reference: String, value: T) {
+        self.0.retain(|(known, _)| *known != reference);
+        self.0.push_front((reference, value));
+        self.0.truncate(REMEMBERED);
+    }
+
+    pub(super) fn named_in(&self, text: &str) -> impl Iterator<Item = &(String, T)> {
+        self.0.iter().filter(|(reference, _)| text.contains(reference.as_str()))
+    }
+}
+
+/// A dropped picture, and the `face.ref` that it will have once it is saved beside the persona.
+pub(super) fn dropped(bytes: &[u8]) -> Result<(String, Face)> {
+    let (_, format) = decode(bytes)?;
+    let face = Face::new(bytes.to_vec(), "the dropped picture");
+    // Named after its content, so that it never replaces another picture.
+    let extension = format.extensions_str().first().unwrap_or(&"img");
+    Ok((format!("./face-{}.{extension}", &face.sha256[..12]), face))
+}
+
+/// Writes a dropped picture where `reference` says, in `folder`.
+pub(super) fn store(face: &Face, folder: &Path, reference: &str) -> Result<()> {
+    let path = folder.join(reference);
+    if files::holds(&path, &face.bytes) {
+        Ok(())
+    } else if path.exists() {
+        Err(Error::io(format!("{} already exists, and is another picture", path.display()))
+            .with_hint("rename that file, and save again"))
+    } else {
+        files::write(&path, &face.bytes, Keep::Durable)
+    }
+}
+
+/// The file that a persona's face is in, unless it is generated, inline or remote.
+pub(super) fn file_of(persona: &Persona) -> Option<PathBuf> {
+    let Reference::Path(path) = Reference::of(persona) else { return None };
+    persona.base().file(path)
+}
+
+/// Text that changes whenever the file does.
+pub(super) fn stamp(file: &Path) -> String {
+    let describe = |found: std::fs::Metadata| {
+        let age = found.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+        Some(format!("{}@{}", found.len(), age.as_nanos()))
+    };
+    file.metadata().ok().and_then(describe).unwrap_or_else(|| "missing".to_owned())
+}
+
+/// The whole face as a small PNG. It is encoded afresh, so no file's own bytes reach the page.
+pub(super) fn portrait(face: &Face) -> Result<Vec<u8>> {
+    let small = decode(&face.bytes)?.0.thumbnail(PORTRAIT_SIZE, PORTRAIT_SIZE);
+    let mut png = Cursor::new(Vec::new());
+    small.to_rgba8().write_to(&mut png, ImageFormat::Png).map_err(unreadable)?;
+    Ok(png.into_inner())
+}
+
+fn decode(bytes: &[u8]) -> Result<(DynamicImage, ImageFormat)> {
+    let format = image::guess_format(bytes).map_err(unreadable)?;
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
+        return Err(Error::syntax(format!("the picture is too large, at {width}×{height}")));
+    }
+    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    picture.apply_orientation(orientation);
+    Ok((picture, format))
+}
+
+fn unreadable(cause: image::ImageError) -> Error {
+    Error::syntax(format!("this is not a picture that can be read ({cause})"))
+        .with_hint("use a PNG, JPEG, GIF or WebP")
+}
