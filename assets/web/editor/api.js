@@ -16,7 +16,13 @@
  * @property {number} completeness
  * @property {string | null} face The digest of the face, if there is one.
  * @property {boolean} faceIsRemote The face is a URL that has not been fetched yet.
- * @typedef {{ text: string, value: unknown, errors: Problem[], warnings: Problem[], card: Drawn | null }} Draft
+ * @typedef {object} Draft
+ * @property {string} text
+ * @property {boolean} parses If not, the form has no fields to edit.
+ * @property {unknown} value
+ * @property {Problem[]} errors
+ * @property {Problem[]} warnings
+ * @property {Drawn | null} card
  */
 
 /** The server answered, and said no. */

@@ -23,8 +23,16 @@ let base = await ask("file");
 let newer = null;
 /** @type {Draft | null} */
 let draft = null;
-/** Form edits that are not in the YAML yet. @type {Edit[]} */
-let edits = [];
+/**
+ * The text as it was last loaded or typed. Form edits are always applied to this, so a value that
+ * was empty or needed quotes halfway through a word leaves no trace in the file.
+ */
+let typed = "";
+let restarts = 0;
+/** The form's edits since then, by path. @type {Map<string, Edit>} */
+const edits = new Map();
+/** Those that the YAML pane does not show yet. @type {Set<Edit>} */
+const pending = new Set();
 /** @type {Promise<void> | null} */
 let drawing = null;
 let isStale = false;
@@ -33,7 +41,7 @@ let fetchTimer = 0;
 /** Saving, minting and polling take turns, so that none acts on a version that another replaced. */
 let turn = Promise.resolve();
 
-const isDirty = () => yaml.value !== base.text || edits.length > 0;
+const isDirty = () => yaml.value !== base.text || pending.size > 0;
 
 function showState() {
   const name = base.name ?? "New persona";
@@ -49,22 +57,26 @@ function showState() {
 }
 
 async function drawOnce() {
-  const [text, sent, tier, fetch] = [yaml.value, [...edits], previewTier(), mayFetch];
+  const [text, sent, tier, fetch] = [typed, [...edits.values()], previewTier(), mayFetch];
+  const started = restarts;
   mayFetch = false;
   /** @type {Draft} */
   const answer = await ask("draft", { text, edits: sent, tier, fetch, width: wantedWidth() }).catch((cause) => {
-    if (cause instanceof Refusal) edits = edits.filter((edit) => !sent.includes(edit));
+    if (cause instanceof Refusal) {
+      pending.clear();
+      startFromPane();
+    }
     throw cause;
   });
   draft = answer;
   showCard(answer.card, tier);
-  // If the YAML was typed in meanwhile, the edits stay queued and are applied to the new text.
-  if (yaml.value !== text) return;
-  edits = edits.filter((edit) => !sent.includes(edit));
+  // If the YAML was typed in or loaded meanwhile, the next request carries the new text.
+  if (started !== restarts) return;
+  sent.forEach((edit) => pending.delete(edit));
   setText(answer.text);
   showProblems(answer.errors, answer.warnings);
-  if (edits.length > 0) return;
-  fillForm(answer, sent.length > 0);
+  if (pending.size > 0) return;
+  fillForm(answer);
   attempt(() => showFace(answer));
   if (answer.card?.faceIsRemote) fetchTimer = setTimeout(fetchFace, FETCH_PAUSE_MS);
 }
@@ -92,14 +104,25 @@ function fetchFace() {
 
 /** @param {Edit} edit */
 function queue(edit) {
-  edits = [...edits.filter(({ path }) => String(path) !== String(edit.path)), edit];
+  const key = String(edit.path);
+  pending.delete(edits.get(key) ?? edit);
+  edits.set(key, edit);
+  pending.add(edit);
   redraw();
+}
+
+function startFromPane() {
+  typed = yaml.value;
+  restarts += 1;
+  edits.forEach((edit, key) => pending.has(edit) || edits.delete(key));
 }
 
 /** @param {DiskFile} file */
 function load(file) {
-  [base, newer, edits] = [file, null, []];
+  [base, newer] = [file, null];
+  pending.clear();
   setText(file.text);
+  startFromPane();
   return fetchFace();
 }
 
@@ -140,7 +163,7 @@ async function save() {
 async function mint() {
   await drawing;
   // Minting rewrites the text, so nothing may be typed into the old one.
-  const main = element("form", HTMLElement).parentElement ?? document.body;
+  const main = element("panes", HTMLElement);
   main.inert = true;
   try {
     const { file, keyPath } = await ask("mint", { text: yaml.value, version: base.version });
@@ -172,6 +195,7 @@ watchForm(queue);
 watchFace(queue);
 yaml.addEventListener("input", () => {
   paint();
+  startFromPane();
   redraw();
 });
 tiers.addEventListener("change", redraw);

@@ -118,6 +118,9 @@
       }
       for (const node of all(chart, ".node")) node.classList.toggle("near", near.has(node.dataset.node));
     };
+    // A chart wider than the screen starts at its middle, where the best connected agent is.
+    const frame = chart.parentElement;
+    frame?.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, 0);
     for (const type of ["pointerover", "focusin"]) chart.addEventListener(type, ({ target }) => highlight(target));
     for (const type of ["pointerleave", "focusout"]) chart.addEventListener(type, () => highlight(null));
   };

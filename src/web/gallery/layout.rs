@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 /// Half the distance between two cells of a row, and the distance between rows.
-const STEP: Point = Point { x: 100, y: 165 };
+const STEP: Point = Point { x: 125, y: 160 };
 /// Room around the outermost centres, for a portrait and the two lines below it.
 const MARGIN: Point = Point { x: 105, y: 85 };
 const CAPTION_HEIGHT: i64 = 25;

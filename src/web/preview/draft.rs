@@ -16,18 +16,18 @@ pub(super) struct Edit {
     value: Value,
 }
 
-/// The text, parsed, with only the edited values rewritten.
-pub(super) fn edited(text: &str, edits: Vec<Edit>) -> Result<Document> {
-    let is_blank = text.trim().is_empty() && !edits.is_empty();
-    let parsed = if is_blank { None } else { Some(Document::parse(text.as_bytes())?) };
-    let mut value = parsed.as_ref().map_or(json!({}), |document| document.value().clone());
-    for edit in edits {
-        edit.apply(&mut value)?;
+/// The text with only the edited values rewritten. Text that does not parse comes back as it is.
+pub(super) fn edited(text: String, edits: Vec<Edit>) -> Result<String> {
+    if edits.is_empty() {
+        return Ok(text);
     }
-    match parsed {
-        Some(document) if *document.value() == value => Ok(document),
-        Some(document) => document.rewritten(&value),
-        None => Document::parse(emit::yaml(&value).as_bytes()),
+    let apply = |mut value: Value| {
+        edits.into_iter().try_for_each(|edit| edit.apply(&mut value)).map(|()| value)
+    };
+    match Document::parse(text.as_bytes()) {
+        _ if text.trim().is_empty() => Ok(emit::yaml(&apply(json!({}))?)),
+        Ok(document) => Ok(document.rewritten(&apply(document.value().clone())?)?.text().into()),
+        Err(_) => Ok(text),
     }
 }
 

@@ -100,14 +100,17 @@ impl Session {
 
     /// The draft after its edits, its problems, and its card if it is a valid persona.
     pub(super) fn draft(&self, request: DraftRequest) -> Result<Value> {
+        let text = draft::edited(request.text, request.edits)?;
+        let document = Document::parse(text.as_bytes());
         let mut answer = json!({
-            "text": request.text, "value": null, "errors": [], "warnings": [], "card": null,
+            "text": text,
+            "parses": document.is_ok() || text.trim().is_empty(),
+            "value": document.as_ref().ok().map(Document::value),
+            "errors": [],
+            "warnings": [],
+            "card": null,
         });
-        let persona = draft::edited(&request.text, request.edits).and_then(|document| {
-            answer["text"] = document.text().into();
-            answer["value"] = document.value().clone();
-            self.persona(document)
-        });
+        let persona = document.and_then(|document| self.persona(document));
         let persona = match persona {
             Ok(persona) => persona,
             Err(error) => {

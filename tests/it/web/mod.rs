@@ -1,1 +1,7 @@
 //! Tests of the web commands.
+
+mod browser;
+mod editor;
+mod fleet;
+mod gallery;
+mod preview;

@@ -1,0 +1,58 @@
+// Chromium, with pages that fail their test on a console error or a request to anywhere else.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+const folders = (process.env.PATH ?? "").split(delimiter);
+const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
+assert.ok(executablePath, "there is no chromium on PATH");
+
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+after(() => browser.close());
+
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
+/**
+ * Opens an address, runs `steps`, and checks that the page kept to itself.
+ * @param {string} url
+ * @param {import("playwright-core").BrowserContextOptions} options
+ * @param {(page: import("playwright-core").Page) => Promise<void>} steps
+ */
+export async function visit(url, options, steps) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const home = url.startsWith("file:") ? "file:" : `${new URL(url).origin}/`;
+  const faults = [];
+  await context.route(
+    ({ href }) => !href.startsWith(home),
+    (route) => {
+      faults.push(`a request for ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  const page = await context.newPage();
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  try {
+    await page.goto(url);
+    await steps(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+/** Clicks, and keeps the download in `downloads/` under the name that the page gave it. */
+export async function download(page, control) {
+  const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  const path = join("downloads", file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
+export async function assertFitsWidth(page) {
+  const [content, window] = await page.evaluate(() => [document.documentElement.scrollWidth, innerWidth]);
+  assert.ok(content <= window, `${page.url()} is ${content} px wide in a window of ${window}`);
+}

@@ -1,0 +1,32 @@
+//! Runs the scripts of `tests/browser` in headless Chromium. They need `npm ci` first.
+
+use super::editor::Editor;
+use super::fleet::cast;
+use crate::support::{Run, Sandbox, persona, repository};
+
+fn drive(sandbox: &Sandbox, script: &str, arguments: &[&str]) {
+    let mut node = sandbox.inside("node", [repository("tests/browser").join(script)]);
+    Run::of(node.args(arguments)).exits(0).says("# fail 0");
+}
+
+#[test]
+#[ignore = "needs chromium, node and npm ci"]
+fn the_gallery_works_in_a_browser() {
+    let sandbox = cast();
+    sandbox.run("gallery cast -o site").exits(0);
+    drive(&sandbox, "gallery.js", &[]);
+    sandbox.run("verify --require-signed downloads/reed.card.png").exits(0);
+    sandbox.run("verify --require-signed downloads/reed.persona.yaml").exits(0);
+}
+
+#[test]
+#[ignore = "needs chromium, node and npm ci"]
+fn the_editor_works_in_a_browser() {
+    let sandbox = Sandbox::new();
+    sandbox.write("reed.persona.yaml", persona("reed").replace("Reed", "Reed # for now"));
+    let editor = Editor::start(&sandbox, Some("reed.persona.yaml"));
+    let face = repository("examples/faces/moss.png");
+    drive(&sandbox, "editor.js", &[&editor.url, face.to_str().unwrap()]);
+    sandbox.run("verify --require-signed reed.persona.yaml").exits(0);
+    sandbox.run("verify --require-signed downloads/reed.card.png").exits(0);
+}
