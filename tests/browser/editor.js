@@ -43,13 +43,14 @@ test("typing in the YAML fills the form, and an error is shown at its line", () 
   editing(async (page) => {
     const yaml = page.getByLabel("YAML");
     await yaml.fill(read().replace("id: reed", "id: Not An Id"));
+    await page.waitForFunction(() => document.querySelectorAll("#problems li").length === 1);
     await page.getByRole("button", { name: /Line 2/ }).click();
     assert.equal(await page.locator("#lines .error").textContent(), "id: Not An Id");
     assert.equal(await yaml.evaluate((area) => area.value.slice(0, area.selectionStart).split("\n").length), 2);
     assert.equal(await field(page, "id").getAttribute("aria-invalid"), "true");
     assert.ok(await button(page, "Mint").isDisabled());
     await redraws(page, () => yaml.fill(read().replace("Lock keeper", "Pilot")));
-    assert.equal(await field(page, "role").inputValue(), "Pilot");
+    await page.waitForFunction(() => document.querySelector("[name=role]").value === "Pilot");
   }));
 
 test("a change on disk is loaded, unless that would lose an edit", () =>

@@ -38,7 +38,8 @@ export function fillForm({ value, errors, parses }) {
     if (parses && shown(valueOf(field)) !== text) field.value = text;
     const problem = errors.find(({ path }) => path.replace(/[.[]\d.*/, "") === field.name);
     field.setAttribute("aria-invalid", String(Boolean(problem)));
-    if (problem) field.parentElement?.setAttribute("data-problem", problem.message);
+    const words = [problem?.message, problem?.hint].filter(Boolean).join("; ");
+    if (words) field.parentElement?.setAttribute("data-problem", words);
     else field.parentElement?.removeAttribute("data-problem");
   }
 }

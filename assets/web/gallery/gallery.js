@@ -118,9 +118,12 @@
       }
       for (const node of all(chart, ".node")) node.classList.toggle("near", near.has(node.dataset.node));
     };
-    // A chart wider than the screen starts at its middle, where the best connected agent is.
-    const frame = chart.parentElement;
-    frame?.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, 0);
+    // A chart larger than its frame starts at the best connected agent.
+    const [frame, [hub]] = [chart.parentElement, all(chart, ".node")];
+    frame?.scrollTo(
+      hub.offsetLeft + (hub.offsetWidth - frame.clientWidth) / 2,
+      hub.offsetTop + (hub.offsetHeight - frame.clientHeight) / 2,
+    );
     for (const type of ["pointerover", "focusin"]) chart.addEventListener(type, ({ target }) => highlight(target));
     for (const type of ["pointerleave", "focusout"]) chart.addEventListener(type, () => highlight(null));
   };

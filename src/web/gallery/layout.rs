@@ -1,7 +1,7 @@
 //! Places a graph on a honeycomb, where no two nodes can overlap and every machine agrees.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 /// Half the distance between two cells of a row, and the distance between rows.
 const STEP: Point = Point { x: 125, y: 160 };
@@ -24,6 +24,13 @@ pub(super) struct Group {
     pub(super) size: Point,
 }
 
+impl Group {
+    fn tie_length(&self, neighbours: &[Vec<usize>]) -> i64 {
+        let length = |a: &usize, b: &usize| self.places[a].squared_distance(self.places[b]).isqrt();
+        self.nodes.iter().flat_map(|a| neighbours[*a].iter().map(move |b| length(a, b))).sum()
+    }
+}
+
 impl Point {
     const ORIGIN: Self = Self { x: 0, y: 0 };
 
@@ -41,22 +48,36 @@ impl Point {
 pub(super) fn groups(neighbours: &[Vec<usize>]) -> Vec<Group> {
     let mut hubs: Vec<usize> = (0..neighbours.len()).collect();
     hubs.sort_by_key(|&node| Reverse(neighbours[node].len()));
-    let mut seen = vec![false; neighbours.len()];
-    let mut groups = Vec::new();
+    let mut groups: Vec<Group> = Vec::new();
+    let mut placed = HashSet::new();
     for hub in hubs {
-        if neighbours[hub].is_empty() || std::mem::replace(&mut seen[hub], true) {
+        if neighbours[hub].is_empty() || placed.contains(&hub) {
             continue;
         }
-        let (mut nodes, mut next) = (vec![hub], 0);
-        while let Some(&node) = nodes.get(next) {
-            let unseen = |other: &&usize| !std::mem::replace(&mut seen[**other], true);
-            nodes.extend(neighbours[node].iter().filter(unseen));
-            next += 1;
-        }
-        groups.push(place(nodes, neighbours));
+        // Breadth first suits one team around its lead; depth first keeps many teams apart.
+        let [wide, deep] = [VecDeque::pop_front, VecDeque::pop_back]
+            .map(|next| place(walk(hub, neighbours, next), neighbours));
+        let group = std::cmp::min_by_key(wide, deep, |group| group.tie_length(neighbours));
+        placed.extend(group.nodes.iter().copied());
+        groups.push(group);
     }
     groups.sort_by_key(|group| Reverse(group.nodes.len()));
     groups
+}
+
+/// Every node that `hub` leads to, in the order that `next` takes them from those waiting.
+fn walk(
+    hub: usize,
+    neighbours: &[Vec<usize>],
+    next: fn(&mut VecDeque<usize>) -> Option<usize>,
+) -> Vec<usize> {
+    let (mut waiting, mut seen) = (VecDeque::from([hub]), HashSet::from([hub]));
+    let mut nodes = Vec::new();
+    while let Some(node) = next(&mut waiting) {
+        nodes.push(node);
+        waiting.extend(neighbours[node].iter().filter(|&&other| seen.insert(other)));
+    }
+    nodes
 }
 
 /// Gives each node in turn the free cell nearest to its neighbours that are placed already.
@@ -102,8 +123,9 @@ fn place(nodes: Vec<usize>, neighbours: &[Vec<usize>]) -> Group {
 pub(super) fn arc(from: Point, to: Point, bow: f64) -> String {
     let [from, to] = [from, to].map(|point| (point.x as f64, point.y as f64));
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let is_long = dx * dx + dy * dy > (3 * STEP.x).pow(2) as f64;
-    let bow = if is_long { bow + 0.22 } else { bow };
+    let length = (dx * dx + dy * dy).sqrt();
+    let is_long = length > (3 * STEP.x) as f64;
+    let bow = if is_long { bow + STEP.x as f64 / length } else { bow };
     let control = (from.0 + dx / 2.0 + dy * bow, from.1 + dy / 2.0 - dx * bow);
     let rim = |(x, y): (f64, f64)| {
         let (dx, dy) = (control.0 - x, control.1 - y);
