@@ -5,6 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::persona::face::{Face, Reference};
@@ -14,8 +15,9 @@ use crate::{Error, Persona, Result, limits};
 /// Enough to undo a few changes of face, without holding every picture ever tried.
 const REMEMBERED: usize = 8;
 const PORTRAIT_SIZE: u32 = 360;
+const DRAFT_SIZE: u32 = 1200;
 
-/// The last few values, by the `face.ref` that names them.
+/// The last few values, by the `face.ref` or the digest that names them.
 pub(super) struct Recent<T>(VecDeque<(String, T)>);
 
 impl<T> Default for Recent<T> {
@@ -79,10 +81,25 @@ pub(super) fn stamp(file: &Path) -> String {
 
 /// The whole face as a small PNG. It is encoded afresh, so no file's own bytes reach the page.
 pub(super) fn portrait(face: &Face) -> Result<Vec<u8>> {
-    let small = decode(&face.bytes)?.0.thumbnail(PORTRAIT_SIZE, PORTRAIT_SIZE);
-    let mut png = Cursor::new(Vec::new());
-    small.to_rgba8().write_to(&mut png, ImageFormat::Png).map_err(unreadable)?;
-    Ok(png.into_inner())
+    scaled_png(face, PORTRAIT_SIZE)
+}
+
+/// A stand-in that decodes quickly, since a draft's face is decoded at every keystroke.
+/// It keeps the original's digest, which is what a signature pins.
+pub(super) fn lightened(face: &Face) -> Result<Face> {
+    Ok(Face { bytes: scaled_png(face, DRAFT_SIZE)?.into(), ..face.clone() })
+}
+
+fn scaled_png(face: &Face, longest: u32) -> Result<Vec<u8>> {
+    let mut picture = decode(&face.bytes)?.0;
+    if picture.width().max(picture.height()) > longest {
+        picture = picture.thumbnail(longest, longest);
+    }
+    let mut png = Vec::new();
+    let encoder =
+        PngEncoder::new_with_quality(&mut png, CompressionType::Uncompressed, FilterType::NoFilter);
+    picture.into_rgba8().write_with_encoder(encoder).map_err(unreadable)?;
+    Ok(png)
 }
 
 fn decode(bytes: &[u8]) -> Result<(DynamicImage, ImageFormat)> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -71,6 +72,7 @@ pub(crate) struct Session {
     renderer: Renderer,
     dropped: Mutex<Recent<Face>>,
     fetched: Mutex<Recent<Result<Option<Face>>>>,
+    lightened: Mutex<Recent<Face>>,
     /// The face file of the last draft, which is watched as the persona is.
     face_file: Mutex<Option<PathBuf>>,
 }
@@ -87,6 +89,7 @@ impl Session {
             renderer: Renderer::new(),
             dropped: Mutex::default(),
             fetched: Mutex::default(),
+            lightened: Mutex::default(),
             face_file: Mutex::default(),
         };
         session.file()?;
@@ -122,7 +125,8 @@ impl Session {
         *lock(&self.face_file) = faces::file_of(&persona);
         let face = self.face(&persona, request.fetch);
         let is_remote = face.is_none();
-        let profile = self.verifier.verify_with_face(persona, face.unwrap_or(Ok(None)));
+        let face = face.unwrap_or(Ok(None)).map(|face| face.map(|face| self.lighten(face)));
+        let profile = self.verifier.verify_with_face(persona, face);
         let width =
             request.width.unwrap_or(DEFAULT_WIDTH).clamp(*limits::STILL_WIDTH.start(), WIDEST);
         let options = CardOptions::new(CardFormat::Jpeg).width(width).without_proof();
@@ -158,7 +162,7 @@ impl Session {
     /// The whole face, to choose its focus on. The card's warnings say why there may be none.
     pub(super) fn portrait(&self, request: PortraitRequest) -> Result<Value> {
         let profile = self.profile(&request.text)?;
-        let png = profile.face().and_then(|face| faces::portrait(face).ok());
+        let png = profile.face().and_then(|face| faces::portrait(&self.lighten(face.clone())).ok());
         Ok(json!({ "picture": png.map(|png| format!("data:image/png;base64,{}", to_base64(png))) }))
     }
 
@@ -181,16 +185,7 @@ impl Session {
     }
 
     pub(super) fn download(&self, request: DownloadRequest) -> Result<Vec<u8>> {
-        let format = match request.format.as_str() {
-            "png" => CardFormat::Png,
-            "jpg" => CardFormat::Jpeg,
-            "svg" => CardFormat::Svg,
-            "apng" => CardFormat::Apng,
-            "gif" => CardFormat::Gif,
-            "webp" => CardFormat::Webp,
-            "mp4" => CardFormat::Mp4,
-            _ => return Err(Error::usage("the format is not one that a card has")),
-        };
+        let format = CardFormat::from_str(&request.format, true).map_err(Error::usage)?;
         Ok(self.renderer.render(&self.profile(&request.text)?, &CardOptions::new(format))?.bytes)
     }
 
@@ -232,6 +227,16 @@ impl Session {
         let persona = self.persona(Document::parse(text.as_bytes())?)?;
         let face = self.face(&persona, true).unwrap_or(Ok(None));
         Ok(self.verifier.verify_with_face(persona, face))
+    }
+
+    fn lighten(&self, face: Face) -> Face {
+        let mut known = lock(&self.lightened);
+        known.get(&face.sha256).unwrap_or_else(|| {
+            // A picture that does not decode stays as it is, for the card to warn of.
+            let light = faces::lightened(&face).unwrap_or(face);
+            known.put(light.sha256.clone(), light.clone());
+            light
+        })
     }
 
     /// The face, or `None` if it would have to be fetched and may not be.
