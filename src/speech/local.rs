@@ -59,6 +59,7 @@ pub(super) fn speak(job: &Job<'_>) -> Result<Speech> {
         let message = format!("{PROGRAM} failed with the voice {voice}: {}", finished.complaint());
         return Err(Error::io(message).with_hint(CHOOSE_A_VOICE));
     }
+    limits::AUDIO.check(finished.stdout.len()).map_err(|e| e.with_hint("speak it in parts"))?;
     let clip = Clip::from_wav(&finished.stdout).map_err(|error| error.about(PROGRAM))?;
     let warnings = pronunciation_warning(job, &voice).into_iter().collect();
     Ok(Speech { clip, voice, model: PROGRAM.to_owned(), warnings })
