@@ -10,16 +10,18 @@ use super::material::{Material, Theme};
 use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
 use super::{CardOptions, guilloche, options};
-use crate::draw::mark::{Area, Colour, Mark, scaled};
+use crate::draw::foil::Foil;
+use crate::draw::mark::{Area, Colour, Mark, over, scaled, snapped};
 use crate::draw::math::{ease, ramp};
 use crate::draw::scene::{Motion, Scene};
 use crate::{Error, Result, Tier};
 
-/// How far before the name the portrait starts to fade.
-const FADE: f32 = 130.0;
-/// How much of the panel covers the portrait where the name starts. White under it stays dark
-/// enough for the dimmest foil letter to have a contrast of 4.5.
-const FADED_AT_NAME: f32 = 0.84;
+/// Where the portrait starts to fade above the name, and where it is gone below the name's top.
+/// White is then dark enough under every letter for a contrast of 4.5.
+const FADE: (f32, f32) = (-62.0, 40.0);
+/// The portrait's colours move by at most one level in 255 to fall on multiples of this, which no
+/// eye can see, and which makes a photograph's PNG about a quarter smaller.
+const PORTRAIT_STEP: u16 = 3;
 
 /// A card's layers, short of being flattened.
 pub(super) struct Layers {
@@ -27,6 +29,7 @@ pub(super) struct Layers {
     ground: Pixmap,
     scale: f32,
     material: Material,
+    foil: Foil,
     motion: Motion,
 }
 
@@ -56,7 +59,8 @@ impl Layers {
             layout.art,
             art.subject.is_some(),
         );
-        inlay(&mut ground, &art, window, scale, layout, &material);
+        let foil = material.foil();
+        inlay(&mut ground, &art, window, scale, layout, (&material, &foil));
         layout.frame.cut(&mut ground, scale);
         let (waveform, glints) = (
             Waveform::new(claims.persona, options.clip.as_deref(), layout.waveform, tier),
@@ -69,7 +73,7 @@ impl Layers {
                 .chain(glints.iter().flat_map(|glint| glint.marks(moment.light)))
                 .collect()
         });
-        Ok(Self { ground, scale, material, motion })
+        Ok(Self { ground, scale, material, foil, motion })
     }
 
     pub(super) fn scene(mut self, marks: &[Mark], animated: bool) -> Scene {
@@ -78,7 +82,7 @@ impl Layers {
         Scene::new(
             self.ground,
             self.scale,
-            (material.foil(), |x, y| material.grain(x, y)),
+            (self.foil, |x, y| material.grain(x, y)),
             self.motion,
             animated,
         )
@@ -126,82 +130,68 @@ fn panel(
 ) -> Option<Pixmap> {
     let (theme, page) = (Theme::of(claims.standing.tier), layout.frame.sheet.page());
     let mut panel = Pixmap::new(width, height)?;
-    for (y, row) in panel.data_mut().as_chunks_mut().0.chunks_mut(width as usize).enumerate() {
-        row.fill(Colour::along(&theme.panel, ramp(layout.name.y, page.height, y as f32 / scale)).0);
-    }
     if claims.did.is_some() {
         let centre = (page.width - 157.5, page.height - 152.5);
-        guilloche::marks(claims.seed(), centre, 370.0, theme.accent)
+        guilloche::marks(claims.seed(), centre, 370.0)
             .iter()
             .for_each(|mark| mark.paint(&mut panel, scale));
+    }
+    for (y, row) in panel.data_mut().as_chunks_mut::<4>().0.chunks_mut(width as usize).enumerate() {
+        // The lines are so faint that three strengths of them look smooth, and cost half the bytes.
+        let ground =
+            Colour::along(&theme.panel, ramp(layout.name.y, page.height, y as f32 / scale));
+        let inks =
+            [0.0, 0.045, 0.09, 0.135].map(|strength| ground.towards(theme.accent, strength).0);
+        row.iter_mut().for_each(|pixel| *pixel = inks[usize::from(pixel[3] >> 6)]);
     }
     Some(panel)
 }
 
-/// Lays the portrait on the panel, fading it out towards the name.
+/// Lays the portrait on the panel, fading it out behind the name of an upright card.
 fn inlay(
     ground: &mut Pixmap,
     art: &Art,
     window: Area,
     scale: f32,
     layout: &Layout,
-    material: &Material,
+    (material, foil): (&Material, &Foil),
 ) {
-    let (stride, columns) = (ground.width() as usize * 4, window.width as usize);
-    let is_upright = layout.frame.sheet == Sheet::Card;
-    let (name, end) = if is_upright {
-        (layout.name.y + 12.0, layout.art.bottom())
-    } else {
-        (layout.name.x.min(layout.art.right() - 20.0), layout.art.right())
-    };
-    // What is left of the subject, and of the foil behind it, which must be gone before the name's own.
-    let left_at = |pixel: f32| {
-        let at = (pixel + 0.5) / scale;
-        let subject = 1.0
-            - FADED_AT_NAME * ease(name - FADE, name + 14.0, at) / 0.975
-            - 0.2 * ramp(name, end, at);
-        [subject, subject.min(ease(name - 14.0, name - FADE - 20.0, at))]
-            .map(|share| (share * 255.0) as u8)
-    };
-    let across: Vec<[u8; 2]> = (0..columns)
-        .map(|x| if is_upright { [255; 2] } else { left_at(window.x + x as f32) })
-        .collect();
-    let rows = ground
-        .data_mut()
-        .par_chunks_mut(stride)
-        .skip(window.y as usize)
-        .zip(art.pixels.data().par_chunks(columns * 4));
-    rows.enumerate().for_each(|(row, (ground, portrait))| {
-        let y = window.y + row as f32;
-        let down = if is_upright { left_at(y) } else { [255; 2] };
-        let subject = art
-            .subject
-            .as_ref()
-            .filter(|_| material.veils())
-            .map(|subject| &subject[row * columns..]);
-        let pixels = ground.as_chunks_mut::<4>().0[window.x as usize..]
-            .iter_mut()
-            .zip(portrait.as_chunks::<4>().0);
-        for (x, (panel, &portrait)) in pixels.enumerate() {
-            let mut portrait = portrait;
-            if let Some(subject) = subject.filter(|subject| subject[x] < 255) {
-                let veil = material.veil((window.x + x as f32 + 0.5) / scale, (y + 0.5) / scale);
-                let kept = !((veil * f32::from(!subject[x])) as u8);
-                portrait = portrait.map(|channel| scaled(channel, kept));
+    let (stride, columns, unit) = (ground.width() as usize * 4, window.width as usize, 1.0 / scale);
+    let rows = ground.data_mut().par_chunks_mut(stride).skip(window.y as usize);
+    rows.zip(art.pixels.data().par_chunks(columns * 4)).enumerate().for_each(
+        |(row, (ground, portrait))| {
+            let y = (window.y + row as f32 + 0.5) * unit;
+            let x = |column: usize| (window.x + column as f32 + 0.5) * unit;
+            let below_name =
+                if layout.frame.sheet == Sheet::Card { y - layout.name.y } else { f32::MIN };
+            let kept = (ease(FADE.1, FADE.0, below_name) * 255.0) as u8;
+            let subject = art
+                .subject
+                .as_ref()
+                .filter(|_| material.veils())
+                .map(|subject| &subject[row * columns..]);
+            let pixels = ground.as_chunks_mut::<4>().0[window.x as usize..]
+                .iter_mut()
+                .zip(portrait.as_chunks::<4>().0);
+            for (column, (panel, &portrait)) in pixels.enumerate() {
+                let mut pixel = portrait;
+                if let Some(subject) = subject.filter(|subject| subject[column] < 255) {
+                    let unveiled =
+                        !((material.veil(x(column), y) * f32::from(!subject[column])) as u8);
+                    pixel = pixel.map(|channel| scaled(channel, unveiled));
+                }
+                // Beside the name the only holes may be its letters, so the backdrop is painted in.
+                if below_name > -6.0 && pixel[3] < 255 {
+                    pixel = over(pixel, foil.at_rest(&material.backdrop(x(column), y)));
+                }
+                if kept < 255 {
+                    pixel = std::array::from_fn(|i| {
+                        scaled(pixel[i], kept).saturating_add(scaled(panel[i], !kept))
+                    });
+                }
+                let is_snapped = portrait[3] == 255 && pixel[3] == 255 && kept > 40;
+                *panel = if is_snapped { pixel.map(snapped::<PORTRAIT_STEP>) } else { pixel };
             }
-            let [of_subject, of_foil] = [down[0].min(across[x][0]), down[1].min(across[x][1])];
-            *panel = if of_foil == 255 {
-                portrait
-            } else {
-                let hole = scaled(!portrait[3], of_foil);
-                let of_panel = (!scaled(portrait[3], of_subject)).saturating_sub(hole);
-                let [r, g, b] = std::array::from_fn(|i| {
-                    scaled(portrait[i], of_subject)
-                        .saturating_add(scaled(panel[i], of_panel))
-                        .min(!hole)
-                });
-                [r, g, b, !hole]
-            };
-        }
-    });
+        },
+    );
 }

@@ -12,8 +12,10 @@ pub(super) const CORNER_RADIUS: f32 = 44.0;
 const WINDOW_RADIUS: f32 = 18.0;
 /// How far the frame's shadow falls into the window.
 const SHADOW: f32 = 14.0;
+/// Where a bar of the frame parts the portrait from the text on a link preview.
+pub(super) const MULLION: f32 = 556.0;
 /// How far the tab's end leans, for each unit of its height.
-pub(super) const TAB_LEAN: f32 = 0.55;
+const TAB_LEAN: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,7 +76,10 @@ impl Frame {
 
     /// How far a point is inside the window; negative on the frame and its tab.
     pub(super) fn inside_window(self, x: f32, y: f32) -> f32 {
-        let window = inside(self.sheet.window(), WINDOW_RADIUS, x, y);
+        let mut window = inside(self.sheet.window(), WINDOW_RADIUS, x, y);
+        if self.sheet == Sheet::Preview {
+            window = rounded_min(window, (x - MULLION).abs() - 4.5, 14.0);
+        }
         if y > self.tab.1 + 3.0 * SHADOW {
             window
         } else {
@@ -96,7 +101,9 @@ impl Frame {
         let side = (reach * scale) as usize;
         top.data_mut().par_chunks_mut(width * 4).enumerate().for_each(|(row, bytes)| {
             let y = (row as f32 + 0.5) * unit;
-            let is_between = y > self.tab.1 + 2.0 * SHADOW && y < self.sheet.page().height - reach;
+            let is_between = self.sheet == Sheet::Card
+                && y > self.tab.1 + 2.0 * SHADOW
+                && y < self.sheet.page().height - reach;
             let untouched = if is_between { side..width - side } else { 0..0 };
             let pixels = bytes.as_chunks_mut::<4>().0;
             for column in (0..untouched.start).chain(untouched.end..width) {

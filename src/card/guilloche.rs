@@ -8,7 +8,8 @@ const RINGS: usize = 4;
 const STRANDS: usize = 5;
 const POINTS_A_LOBE: usize = 20;
 
-pub(super) fn marks(seed: u64, (x, y): (f32, f32), reach: f32, colour: Colour) -> Vec<Mark> {
+/// White lines, whose opacity says how strongly they are to be inked.
+pub(super) fn marks(seed: u64, (x, y): (f32, f32), reach: f32) -> Vec<Mark> {
     let mut random = Random::new(seed);
     let (petals, turn) = (5 + random.below(7), random.unit());
     let ring = |ring: usize| {
@@ -27,7 +28,7 @@ pub(super) fn marks(seed: u64, (x, y): (f32, f32), reach: f32, colour: Colour) -
             })
         };
         let weave = (0..STRANDS).fold(outline(), |weave, index| weave.polygon(strand(index)));
-        weave.stroke(colour.faded(0.13 - 0.025 * ring as f32), 0.9)
+        weave.stroke(Colour::WHITE.faded(1.0 - 0.14 * ring as f32), 0.95)
     };
     (0..RINGS).filter_map(ring).collect()
 }

@@ -1,1 +1,256 @@
+//! What holds of every card, checked on its layout and its scene.
 
+use serde_json::{Value, json};
+
+use super::frame::Sheet;
+use super::*;
+use crate::draw::mark::{Area, Colour, Ink, Mark};
+use crate::draw::scene::Scene;
+use crate::{Persona, SecretKey, Verifier};
+
+fn profile(changes: &Value) -> Profile {
+    let mut value = json!({
+        "id": "reed", "name": "Reed", "role": "Lock keeper", "behavior": "Opens the gates in turn.",
+        "face": { "ref": "generated", "anchor": "flat cap" },
+        "voice": { "audio": { "base": "Orus", "style": "slow" }, "written": { "rules": ["brief"], "sample": "Two feet to go." } },
+    });
+    value.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    Verifier::offline().verify(
+        Persona::parse(value.to_string()).unwrap().mint(&SecretKey::from_seed(&[7; 32])).unwrap(),
+    )
+}
+
+fn in_tier(profile: &Profile, tier: Tier) -> Claims<'_> {
+    Claims::with_standing(
+        profile,
+        Standing { tier, registry: Some("harbour".to_owned()), ..Standing::of(profile) },
+    )
+}
+
+fn lay_out(claims: &Claims<'_>, sheet: Sheet) -> Layout {
+    layout::lay_out(claims, sheet, &Renderer::new().without_system_fonts().fonts, None)
+}
+
+fn scene(claims: &Claims<'_>, source: &Source, width: u32, printed: bool) -> Scene {
+    let layout = lay_out(claims, Sheet::Card);
+    let layers =
+        Layers::new(claims, &layout, source, &CardOptions::new(CardFormat::Apng).width(width))
+            .unwrap();
+    layers.scene(if printed { &layout.marks } else { &[] }, true)
+}
+
+fn frames(scene: &Scene, tier: Tier) -> impl Iterator<Item = Vec<[u8; 4]>> {
+    let mut canvas = scene.canvas();
+    moments(tier, &CardOptions::new(CardFormat::Apng)).into_iter().map(move |moment| {
+        scene.draw(&mut canvas, moment);
+        canvas.picture().pixels.to_vec()
+    })
+}
+
+fn pixels_in(scene: &Scene, frame: &[[u8; 4]], area: Area) -> Vec<[u8; 4]> {
+    let (columns, rows) = scene.pixels_of(area);
+    rows.flat_map(|y| frame[y * scene.size().0 as usize..][columns.clone()].to_vec()).collect()
+}
+
+fn shown(layout: &Layout, field: &str) -> Option<String> {
+    layout.texts.iter().find(|text| text.field == field).map(|text| text.block.lines.join(" "))
+}
+
+#[test]
+fn nothing_overlaps_or_leaves_the_card_and_the_fingerprint_is_whole() {
+    let words = [
+        "Александра Преображенская ",
+        "प्रिया क्षत्रिय ",
+        "น้องน้ำผึ้ง",
+        "مساعد ذكي ",
+        "עוזר QA 24/7 ",
+        "星野ひかり",
+        "reads every log ",
+        "W",
+        "",
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    for round in 0..60 {
+        let mut text =
+            || words[random.usize(..words.len())].repeat([1, 1, 4, 40][random.usize(..4)]);
+        let profile = profile(&json!({
+            "id": "long-id-".repeat(round % 8) + "x", "name": text(), "role": text(), "behavior": text(), "org": { "name": text() },
+            "face": { "ref": "generated", "anchor": "", "full": "a", "sprite": text() },
+            "voice": { "audio": { "base": text(), "style": text(), "ref": text() }, "written": { "rules": [""], "sample": text() } },
+            "ext": { "openagent-rs": { "capabilities": { "model": text() } } },
+        }));
+        for sheet in [Sheet::Card, Sheet::Preview] {
+            let layout = lay_out(&in_tier(&profile, Tier::ALL[round % 6]), sheet);
+            let areas: Vec<_> = layout
+                .texts
+                .iter()
+                .map(|text| (text.field, text.area.grown(-1.1)))
+                .chain([("waveform", layout.waveform)])
+                .collect();
+            let areas = [areas, layout.qr.iter().map(|&plate| ("qr", plate)).collect()].concat();
+            for (index, &(field, a)) in areas.iter().enumerate() {
+                let room = if matches!(field, "tier" | "registry") {
+                    sheet.page()
+                } else {
+                    sheet.window()
+                };
+                assert!(
+                    room.contains(a.x, a.y) && room.contains(a.right(), a.bottom()),
+                    "{field} in round {round}, {sheet:?}"
+                );
+                for &(other, b) in &areas[..index] {
+                    let is_clear = a.right() <= b.x
+                        || b.right() <= a.x
+                        || a.bottom() <= b.y
+                        || b.bottom() <= a.y;
+                    assert!(is_clear, "{field} and {other} in round {round}, {sheet:?}");
+                }
+            }
+            assert_eq!(
+                shown(&layout, "fingerprint"),
+                Some(format!("·{}", profile.did().unwrap().fingerprint()))
+            );
+        }
+    }
+}
+
+#[test]
+fn what_is_absent_leaves_no_hole_and_unset_is_never_shown() {
+    let long = "A line that goes on for long enough to need several rows of the card. ".repeat(2);
+    let full = profile(
+        &json!({ "behavior": long, "voice": { "audio": { "base": "Orus" }, "written": { "rules": ["a"], "sample": long } } }),
+    );
+    let bare = profile(&json!({ "voice": { "audio": { "base": "UnSet", "style": "slow" } } }));
+    let (full, bare) =
+        (lay_out(&Claims::of(&full), Sheet::Card), lay_out(&Claims::of(&bare), Sheet::Card));
+    assert_eq!((shown(&bare, "voice.audio.base"), shown(&bare, "voice.audio.style")), (None, None));
+    assert!(
+        bare.art.height > full.art.height + 60.0 && bare.waveform.height > full.waveform.height
+    );
+}
+
+#[test]
+fn the_waveform_follows_the_voice_and_the_id_alone() {
+    let levels = |changes: Value| waveform::levels(profile(&changes).persona());
+    assert_eq!(
+        levels(json!({})),
+        levels(
+            json!({ "name": "Other", "voice": { "audio": { "base": "Orus", "style": "slow" } } })
+        )
+    );
+    assert_ne!(levels(json!({})), levels(json!({ "id": "other" })));
+    assert_ne!(
+        levels(json!({})),
+        levels(json!({ "voice": { "audio": { "base": "Orus", "style": "quick" } } }))
+    );
+    let written = |sample: &str| {
+        levels(json!({ "voice": { "written": { "rules": ["a"], "sample": sample } } }))
+    };
+    assert_ne!(
+        written("No. Go. Now."),
+        written("Unquestionably magnificent craftsmanship throughout")
+    );
+}
+
+#[test]
+fn the_loop_has_no_seam_and_neither_skin_nor_text_nor_the_code_moves() {
+    let profile = profile(&json!({}));
+    let mut skin = tiny_skia::Pixmap::new(64, 64).unwrap();
+    skin.fill(tiny_skia::Color::from_rgba8(204, 150, 120, 255));
+    let source = Source::Face(skin);
+    for tier in Tier::ALL.into_iter().filter(|&tier| moves(tier)) {
+        let claims = in_tier(&profile, tier);
+        let (scene, layout) = (scene(&claims, &source, 360, true), lay_out(&claims, Sheet::Card));
+        let frames: Vec<_> = frames(&scene, tier).collect();
+        let step = |a: &[[u8; 4]], b: &[[u8; 4]]| {
+            a.as_flattened()
+                .iter()
+                .zip(b.as_flattened())
+                .map(|(a, b)| u64::from(a.abs_diff(*b)))
+                .sum::<u64>()
+        };
+        let steps: Vec<u64> = frames.windows(2).map(|pair| step(&pair[0], &pair[1])).collect();
+        let (seam, mean) = (
+            step(&frames[frames.len() - 1], &frames[0]),
+            steps.iter().sum::<u64>() / steps.len() as u64,
+        );
+        assert!(
+            mean > 0 && seam <= *steps.iter().max().unwrap(),
+            "{tier}: {seam} against {steps:?}"
+        );
+
+        let face = Area::new(70.0, 130.0, 760.0, 400.0);
+        let is_skin = |pixel: &[u8; 4]| {
+            pixel.iter().zip([204, 150, 120]).all(|(found, wanted)| found.abs_diff(wanted) <= 2)
+        };
+        assert!(pixels_in(&scene, &frames[0], face).iter().all(is_skin), "{tier}");
+        let behavior = layout.texts.iter().find(|text| text.field == "behavior").unwrap().area;
+        for area in [face, behavior, layout.qr.unwrap()] {
+            assert!(
+                frames
+                    .iter()
+                    .all(|frame| pixels_in(&scene, frame, area)
+                        == pixels_in(&scene, &frames[0], area)),
+                "{tier}"
+            );
+        }
+    }
+}
+
+fn luminance(pixel: [u8; 4]) -> f32 {
+    let linear = |channel: u8| match f32::from(channel) / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
+    };
+    0.2126 * linear(pixel[0]) + 0.7152 * linear(pixel[1]) + 0.0722 * linear(pixel[2])
+}
+
+#[test]
+fn all_text_has_a_contrast_of_4_5_over_a_white_face() {
+    let profile = profile(&json!({ "name": "Ĥalvard Ïsolde", "org": { "name": "Canal Trust" } }));
+    for tier in Tier::ALL {
+        let claims = in_tier(&profile, tier);
+        let layout = lay_out(&claims, Sheet::Card);
+        let [printed, blank] =
+            [true, false].map(|printed| scene(&claims, &Source::Flat(Colour::WHITE), 900, printed));
+        let [inked, ground] = [&printed, &blank].map(|scene| frames(scene, tier).next().unwrap());
+        for text in &layout.texts {
+            let is_within =
+                |mark: &&Mark| text.area.contains(mark.bounds().x + 1.0, mark.bounds().y + 1.0);
+            // The last mark of a text is its face; any before it are its embossing.
+            let Some(Mark::Fill(_, ink)) = layout.marks.iter().rfind(is_within) else {
+                panic!("{} is blank", text.field)
+            };
+            let mut letters = tiny_skia::Pixmap::new(900, 1260).unwrap();
+            for mark in layout.marks.iter().filter(is_within) {
+                match mark {
+                    Mark::Fill(path, own)
+                        if std::mem::discriminant(own) == std::mem::discriminant(ink) =>
+                    {
+                        Mark::Fill(path.clone(), Ink::Solid(Colour::WHITE))
+                            .paint(&mut letters, 1.0);
+                    }
+                    _ => {}
+                }
+            }
+            let contrast =
+                |at: usize| (luminance(inked[at]) + 0.05) / (luminance(ground[at]) + 0.05);
+            let solid = (0..inked.len()).filter(|&at| letters.pixels()[at].alpha() == 255);
+            let least =
+                solid.map(contrast).map(|ratio| ratio.max(1.0 / ratio)).reduce(f32::min).unwrap();
+            assert!(least >= 4.5, "{tier}, {}: {least}", text.field);
+        }
+    }
+}
+
+#[test]
+fn a_long_domain_keeps_the_end_that_says_who_owns_it() {
+    let profile = profile(&json!({}));
+    let domain = format!("bank.example.{}.evil.example", "padding".repeat(20));
+    let claims = Claims::with_standing(
+        &profile,
+        Standing { domain: Some(domain), ..Standing::of(&profile) },
+    );
+    let shown = shown(&lay_out(&claims, Sheet::Card), "org.verification").unwrap().replace(' ', "");
+    assert!(shown.starts_with('…') && shown.ends_with(".evil.example"), "{shown}");
+}

@@ -10,11 +10,11 @@ use crate::encode::audio::Clip;
 use crate::{Persona, Tier};
 
 /// The same number at every size, so that a voice keeps its shape.
-const BARS: usize = 64;
+const BARS: usize = 72;
 /// How finely a clip's loudness is followed through time.
 const PULSES_A_SECOND: u32 = 25;
 
-/// Each bar's height from 0 to 1. The tier, size and format have no part in it.
+/// Each bar's height, about 0 to 1. The tier, size and format have no part in it.
 pub(super) fn levels(persona: &Persona) -> Vec<f32> {
     let style = persona.text("/voice/audio/style").unwrap_or_default();
     let mut random = Random::new(seed(&format!(
@@ -31,20 +31,20 @@ pub(super) fn levels(persona: &Persona) -> Vec<f32> {
                 word.chars().count().div_ceil(4).min(3),
                 word.ends_with(|c: char| !c.is_alphanumeric()),
             ),
-            None => (1 + random.below(3), random.chance(0.35)),
+            None => (1 + random.below(3), random.chance(0.3)),
         };
         let stressed = random.below(syllables);
         for syllable in 0..syllables {
             let peak = if syllable == stressed {
-                random.between(0.75, 1.0)
+                random.between(0.85, 1.1)
             } else {
-                random.between(0.35, 0.65)
+                random.between(0.45, 0.75)
             };
             let length = 3 + random.below(3);
             let swell = |bar: usize| sin((bar as f32 + 0.8) / (length as f32 + 0.9) / 2.0);
             levels.extend((0..length).map(|bar| peak * swell(bar) * random.between(0.78, 1.0)));
         }
-        levels.extend(std::iter::repeat_n(0.0, 1 + usize::from(ends_phrase)));
+        levels.extend(std::iter::repeat_n(0.0, if ends_phrase { 3 } else { 0 }));
     }
     levels.truncate(BARS);
     levels
@@ -111,6 +111,6 @@ impl Waveform {
         }
         // The playhead is off both ends at the first moment, which a still shows.
         let near = ease(0.12, 0.0, off_whole(0.12 + position * 0.76 - moment.light));
-        (0.84 + 0.3 * near, colour.towards(Colour::WHITE, 0.85 * near))
+        (0.92 + 0.45 * near, colour.towards(Colour::WHITE, near))
     }
 }

@@ -1,10 +1,11 @@
 //! Foil: a fixed pattern gives each pixel a phase, and one moving light picks its colour.
 
-use super::mark::Colour;
+use super::mark::{Colour, snapped};
 use super::math::floor;
 
 /// The positions that the light takes in one loop.
 const STEPS: usize = 1024;
+const COARSE_STEP: u16 = 8;
 
 /// One pixel of a pattern.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +20,8 @@ pub(crate) struct Grain {
     pub(crate) swing: f32,
     /// When in the loop the light is on it, in turns.
     pub(crate) phase: f32,
+    /// It is textured enough to hide coarse steps of colour, which compress far better.
+    pub(crate) is_rough: bool,
     /// How much of it lies outside the card.
     pub(crate) outside: f32,
 }
@@ -31,6 +34,7 @@ pub(super) struct Cell {
     tone: u8,
     gain: u8,
     swing: u8,
+    is_rough: bool,
 }
 
 impl Cell {
@@ -41,6 +45,7 @@ impl Cell {
             tone: (grain.tone * 255.0) as u8,
             gain: (grain.gain * 255.0) as u8,
             swing: grain.swing as u8,
+            is_rough: grain.is_rough,
         }
     }
 
@@ -50,8 +55,8 @@ impl Cell {
 }
 
 pub(crate) struct Foil {
-    /// A power of two of them, so that an index wraps around.
-    ramps: Vec<[[u8; 4]; 256]>,
+    /// A power of two of them, so that an index wraps around. Each is in fine steps, then in coarse.
+    ramps: Vec<[[[u8; 4]; 256]; 2]>,
     light: [u8; STEPS],
 }
 
@@ -62,11 +67,20 @@ impl Foil {
         colour: impl Fn(usize, f32) -> Colour,
         light: impl Fn(f32) -> f32,
     ) -> Self {
-        let ramp = |ramp| std::array::from_fn(|tone| colour(ramp, tone as f32 / 255.0).0);
+        let ramp = |ramp| {
+            let fine: [[u8; 4]; 256] =
+                std::array::from_fn(|tone| colour(ramp, tone as f32 / 255.0).0);
+            [fine, fine.map(|pixel| pixel.map(snapped::<COARSE_STEP>))]
+        };
         Self {
             ramps: (0..ramps.next_power_of_two()).map(ramp).collect(),
             light: std::array::from_fn(|step| (light(step as f32 / STEPS as f32) * 255.0) as u8),
         }
+    }
+
+    /// The colour of a grain at the first moment.
+    pub(crate) fn at_rest(&self, grain: &Grain) -> [u8; 4] {
+        self.colour(Cell::new(grain), 0)
     }
 
     pub(super) fn step(turns: f32) -> u16 {
@@ -78,6 +92,6 @@ impl Foil {
         let light = usize::from(self.light[usize::from(cell.phase.wrapping_sub(step)) % STEPS]);
         let ramp = usize::from(cell.ramp) + ((usize::from(cell.swing) * light) >> 8);
         let tone = usize::from(cell.tone) + ((usize::from(cell.gain) * light) >> 8);
-        self.ramps[ramp & (self.ramps.len() - 1)][tone.min(255)]
+        self.ramps[ramp & (self.ramps.len() - 1)][usize::from(cell.is_rough)][tone.min(255)]
     }
 }

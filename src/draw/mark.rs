@@ -201,6 +201,25 @@ pub(crate) fn scaled(value: u8, share: u8) -> u8 {
     ((product + (product >> 8)) >> 8) as u8
 }
 
+/// A channel rounded to a multiple of `STEP`, or to 255.
+pub(crate) fn snapped<const STEP: u16>(channel: u8) -> u8 {
+    if channel == 255 {
+        255
+    } else {
+        ((u16::from(channel) + STEP / 2) / STEP * STEP).min(255) as u8
+    }
+}
+
+/// `top` over `under`, both premultiplied.
+#[inline]
+pub(crate) fn over(top: [u8; 4], under: [u8; 4]) -> [u8; 4] {
+    match top[3] {
+        0 => under,
+        255 => top,
+        alpha => std::array::from_fn(|i| top[i].saturating_add(scaled(under[i], !alpha))),
+    }
+}
+
 /// A path being built, with the shapes that cards are made of.
 #[derive(Default)]
 pub(crate) struct Outline(pub(crate) PathBuilder);
@@ -245,7 +264,7 @@ impl Outline {
 
     /// A four-pointed star with hollow sides.
     pub(crate) fn star(mut self, x: f32, y: f32, reach: f32) -> Self {
-        let waist = reach * 0.07;
+        let waist = reach * 0.015;
         self.0.move_to(x, y - reach);
         self.0.quad_to(x + waist, y - waist, x + reach, y);
         self.0.quad_to(x + waist, y + waist, x, y + reach);

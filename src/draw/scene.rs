@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
 use super::foil::{Cell, Foil, Grain};
-use super::mark::{Area, Mark, scaled};
+use super::mark::{Area, Mark, over, scaled};
 
 /// One instant of an animation.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +24,7 @@ pub(crate) type Motion = Box<dyn Fn(Moment) -> Vec<Mark> + Send + Sync>;
 struct Live {
     cell: Cell,
     x: u16,
-    over: [u8; 4],
+    top: [u8; 4],
 }
 
 pub(crate) struct Scene {
@@ -34,15 +34,6 @@ pub(crate) struct Scene {
     foil: Foil,
     motion: Motion,
     scale: f32,
-}
-
-#[inline]
-fn covered(foil: [u8; 4], over: [u8; 4]) -> [u8; 4] {
-    if over[3] == 0 {
-        foil
-    } else {
-        std::array::from_fn(|i| over[i].saturating_add(scaled(foil[i], !over[3])))
-    }
 }
 
 impl Scene {
@@ -66,13 +57,13 @@ impl Scene {
                 .filter(|(_, pixel)| pixel[3] < 255)
             {
                 let grain = pattern((x as f32 + 0.5) * unit, (y as f32 + 0.5) * unit);
-                let (cell, over, alpha) =
+                let (cell, top, alpha) =
                     (Cell::new(&grain), *pixel, 255 - (grain.outside * 255.0) as u8);
-                let [r, g, b, _] = covered(foil.colour(cell, 0), over);
+                let [r, g, b, _] = over(top, foil.colour(cell, 0));
                 *pixel = if alpha == 0 { [0; 4] } else { [r, g, b, alpha] };
                 // A translucent pixel stays still: formats that blend frames could not replace it.
                 if animated && alpha == 255 && cell.moves() {
-                    live.push(Live { cell, x: x as u16, over });
+                    live.push(Live { cell, x: x as u16, top });
                 }
             }
             live
@@ -110,7 +101,7 @@ impl Scene {
         let step = Foil::step(moment.light);
         for (row, live) in pixels.chunks_mut(width).zip(&self.rows) {
             for pixel in live {
-                row[usize::from(pixel.x)] = covered(self.foil.colour(pixel.cell, step), pixel.over);
+                row[usize::from(pixel.x)] = over(pixel.top, self.foil.colour(pixel.cell, step));
             }
         }
         for mark in (self.motion)(moment) {

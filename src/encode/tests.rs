@@ -1,1 +1,161 @@
+//! Each encoder's output, decoded by another library, against the frames that were drawn.
 
+use std::io::Cursor;
+
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{AnimationDecoder, RgbaImage};
+use tiny_skia::Pixmap;
+
+use super::*;
+use crate::draw::foil::{Foil, Grain};
+use crate::draw::mark::{Area, Colour, outline};
+use crate::draw::math::{ease, off_whole, ramp};
+
+/// Random shapes over moving foil, at a size that fits no block, with one translucent corner.
+fn scene(seed: u64) -> (Scene, Vec<Moment>) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (width, height) = (random.u32(70..150), random.u32(70..190));
+    let mut top = Pixmap::new(width, height).unwrap();
+    for _ in 0..4 {
+        let area = Area::new(random.u32(12..60) as f32, random.u32(12..60) as f32, 40.0, 30.0);
+        outline()
+            .rounded(area, 9.0)
+            .fill(Colour::hex(random.u32(..1 << 24)))
+            .unwrap()
+            .paint(&mut top, 1.0);
+    }
+    let foil = Foil::new(
+        1,
+        |_, tone| Colour::hex(0x402000).towards(Colour::hex(0xffe080), tone),
+        |turns| ease(0.3, 0.0, off_whole(turns)),
+    );
+    let pattern = |x: f32, y: f32| Grain {
+        tone: 0.2,
+        gain: 0.7,
+        phase: (x + y) / 300.0,
+        outside: ramp(9.0, 5.0, x + y),
+        ..Grain::default()
+    };
+    let motion = Box::new(|moment: Moment| {
+        Vec::from_iter(
+            outline().circle(20.0 + 30.0 * moment.progress, 40.0, 6.0).fill(Colour::WHITE),
+        )
+    });
+    let count = random.usize(2..14);
+    let moments = (0..count)
+        .map(|i| i as f32 / count as f32)
+        .map(|at| Moment { light: at, progress: at })
+        .collect();
+    (Scene::new(top, 1.0, (foil, pattern), motion, true), moments)
+}
+
+/// Runs `check` on scenes and their frames, each drawn on a fresh canvas.
+fn for_each_film(check: impl Fn(Film<'_>, &[Vec<[u8; 4]>])) {
+    for (scene, moments) in (0..8).map(scene) {
+        let frame = |&moment: &Moment| {
+            let mut canvas = scene.canvas();
+            scene.draw(&mut canvas, moment);
+            canvas.picture().pixels.to_vec()
+        };
+        check(
+            Film { scene: &scene, moments: &moments, fps: 15 },
+            &moments.iter().map(frame).collect::<Vec<_>>(),
+        );
+    }
+}
+
+/// The mean difference in a channel, with both pictures on black.
+fn error(drawn: &[[u8; 4]], decoded: &RgbaImage) -> f64 {
+    use crate::draw::scene::on_black;
+    assert_eq!(drawn.len(), decoded.pixels().len());
+    let pairs = drawn
+        .iter()
+        .zip(decoded.pixels())
+        .flat_map(|(a, b)| on_black(*a).into_iter().zip(on_black(b.0)));
+    pairs.map(|(a, b)| f64::from(a.abs_diff(b))).sum::<f64>() / (drawn.len() * 3) as f64
+}
+
+/// Checks the count, the total length and each frame's error.
+fn assert_plays<'a>(decoder: impl AnimationDecoder<'a>, drawn: &[Vec<[u8; 4]>], most_error: f64) {
+    let frames = decoder.into_frames().collect_frames().unwrap();
+    let seconds: f64 =
+        frames.iter().map(|frame| std::time::Duration::from(frame.delay()).as_secs_f64()).sum();
+    assert!(frames.len() == drawn.len() && (seconds - drawn.len() as f64 / 15.0).abs() < 0.011);
+    for (drawn, frame) in drawn.iter().zip(&frames) {
+        let error = error(drawn, frame.buffer());
+        assert!(error <= most_error && frame.buffer()[(0, 0)][3] == 0, "{error}");
+    }
+}
+
+#[test]
+fn png_holds_any_pixels_exactly() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for range in [3, 40, 255] {
+        let pixels: Vec<[u8; 4]> =
+            (0..97 * 131).map(|_| std::array::from_fn(|_| random.u8(..=range))).collect();
+        let file = png::encode(Picture { width: 97, pixels: &pixels }, None);
+        assert_eq!(image::load_from_memory(&file).unwrap().as_bytes(), pixels.as_flattened());
+    }
+}
+
+#[test]
+fn apng_holds_every_frame_exactly() {
+    for_each_film(|film, drawn| {
+        assert_plays(
+            PngDecoder::new(Cursor::new(apng::encode(film, None))).unwrap().apng().unwrap(),
+            drawn,
+            0.0,
+        )
+    });
+}
+
+#[test]
+fn gif_holds_every_frame_closely() {
+    for_each_film(|film, drawn| {
+        assert_plays(GifDecoder::new(Cursor::new(gif::encode(film).unwrap())).unwrap(), drawn, 1.5)
+    });
+}
+
+#[test]
+fn webp_holds_every_frame_closely() {
+    for_each_film(|film, drawn| {
+        assert_plays(
+            WebPDecoder::new(Cursor::new(webp::encode(film).unwrap())).unwrap(),
+            drawn,
+            4.5,
+        )
+    });
+}
+
+#[test]
+fn jpeg_holds_the_picture_closely() {
+    for_each_film(|film, drawn| {
+        let file = jpeg::encode(Picture { width: film.scene.size().0 as usize, pixels: &drawn[0] })
+            .unwrap();
+        assert!(error(&drawn[0], &image::load_from_memory(&file).unwrap().into_rgba8()) < 2.5);
+    });
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn mp4_holds_every_frame_closely() {
+    for_each_film(|film, drawn| {
+        let scratch = crate::system::process::Scratch::new().unwrap();
+        std::fs::write(scratch.file("a.mp4"), mp4::encode(film, None).unwrap()).unwrap();
+        let (width, height) = film.scene.size();
+        let mut command = ffmpeg::command();
+        command.arg("-i").arg(scratch.file("a.mp4")).args([
+            "-vf",
+            &format!("format=rgba,crop={width}:{height}:0:0"),
+            "-f",
+            "rawvideo",
+            "-",
+        ]);
+        let raw = ffmpeg::run(&mut command, |_| Ok(())).unwrap().stdout;
+        assert_eq!(raw.len(), drawn.len() * drawn[0].len() * 4);
+        for (drawn, frame) in drawn.iter().zip(raw.chunks(drawn[0].len() * 4)) {
+            let error = error(drawn, &RgbaImage::from_raw(width, height, frame.to_vec()).unwrap());
+            assert!(error < 5.0, "{error}");
+        }
+    });
+}

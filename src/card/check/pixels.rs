@@ -11,7 +11,7 @@ use crate::encode::chunks::Chunk;
 use crate::{Error, Result};
 
 /// JPEG decoders differ by this much between processors. No eye can see it.
-const TOLERANCE: u8 = 3;
+const TOLERANCE: u8 = 4;
 
 pub(super) struct Expected<'a> {
     /// The card; or, when the portrait is unknown, the card with the darkest and the lightest

@@ -7,7 +7,7 @@ use super::page::Page;
 use super::styles::Styles;
 use crate::card::claims::Claims;
 use crate::card::icons::{self, BADGE_SIDE};
-use crate::draw::mark::{Area, outline};
+use crate::draw::mark::Area;
 use crate::persona::check::is_placeholder_org;
 
 const BADGE_PITCH: f32 = BADGE_SIDE + 6.0;
@@ -39,9 +39,7 @@ pub(super) fn lay_out(
             Transform::from_translate(left + BADGE_SIDE / 2.0 + index as f32 * BADGE_PITCH, middle);
         page.draw(icons::badge(badge, theme.accent, theme.panel[1]), place);
     }
-    column.cursor -= 11.0;
-    let rule = column.take(1.0, 13.0);
-    page.marks.extend(outline().rounded(rule, 0.0).fill(theme.accent.faded(0.3)));
+    column.cursor -= 12.0;
 }
 
 /// The id may be cut short; the fingerprint never is.

@@ -12,7 +12,7 @@ use self::page::Page;
 pub(super) use self::page::{Extent, Placed};
 use self::styles::Styles;
 use super::claims::Claims;
-use super::frame::{Frame, Sheet, THICKNESS};
+use super::frame::{Frame, MULLION, Sheet, THICKNESS};
 use super::material::Theme;
 use super::{icons, qr};
 use crate::Tier;
@@ -21,9 +21,7 @@ use crate::draw::text::Fonts;
 
 const MARGIN: f32 = 60.0;
 const QR_GAP: f32 = 26.0;
-const WAVEFORM_HEIGHT: f32 = 46.0;
-/// The width of the portrait on a link preview.
-const PREVIEW_ART: f32 = 560.0;
+const WAVEFORM_HEIGHT: f32 = 52.0;
 
 pub(super) struct Layout {
     pub(super) frame: Frame,
@@ -32,6 +30,8 @@ pub(super) struct Layout {
     pub(super) texts: Vec<Placed>,
     pub(super) name: Area,
     pub(super) waveform: Area,
+    #[cfg(test)]
+    pub(super) qr: Option<Area>,
     /// The portrait's window, including the part that fades into the panel.
     pub(super) art: Area,
 }
@@ -77,7 +77,7 @@ pub(super) fn lay_out(
     let frame = Frame { sheet, tab: tab::lay_out(&mut page, claims, &styles) };
 
     let inner = sheet.page().grown(-MARGIN);
-    let left = if sheet == Sheet::Card { inner.x } else { PREVIEW_ART + 10.0 };
+    let left = if sheet == Sheet::Card { inner.x } else { MULLION + 34.0 };
     let shown_did =
         claims.did.filter(|_| claims.standing.tier != Tier::Ungraded && !claims.is_preview);
     let has_plate =
@@ -100,12 +100,19 @@ pub(super) fn lay_out(
 
     let window = sheet.window();
     let art = match sheet {
-        Sheet::Card => {
-            Area { height: (name.y + name.height.min(100.0) * 0.8 - THICKNESS).round(), ..window }
-        }
-        Sheet::Preview => Area { width: PREVIEW_ART, ..window },
+        Sheet::Card => Area { height: (name.y + 42.0 - THICKNESS).round(), ..window },
+        Sheet::Preview => Area { width: MULLION - THICKNESS, ..window },
     };
-    Layout { frame, marks: page.marks, texts: page.texts, name, waveform, art }
+    Layout {
+        frame,
+        marks: page.marks,
+        texts: page.texts,
+        name,
+        waveform,
+        #[cfg(test)]
+        qr,
+        art,
+    }
 }
 
 /// A preview has no QR code, which would make it look like a real card.
@@ -120,7 +127,7 @@ fn quote(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
     const INDENT: f32 = 34.0;
     let Some(sample) = claims.persona.text("/voice/written/sample") else { return };
     let text = page.set("voice.written.sample", sample, &styles.quote, column.row().width - INDENT);
-    let row = column.take(text.height(), 14.0);
+    let row = column.take(text.height(), 10.0);
     let (mark, x) = if text.is_rtl() {
         (Transform::from_row(-1.0, 0.0, 0.0, 1.0, row.right(), row.y + 5.0), row.x)
     } else {
@@ -130,10 +137,16 @@ fn quote(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
     page.place(Area { x, width: row.width - INDENT, ..row }, text);
 }
 
-/// The voice's name and style, under its waveform. Returns the waveform's area.
+/// The waveform, under the voice's name and style. Returns the waveform's area.
 fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: &Styles) -> Area {
     const GAP: f32 = 14.0;
-    if let Some(base) = claims.persona.voice_base() {
+    const LABEL: f32 = 30.0;
+    let base = claims.persona.voice_base();
+    // Room left beside the QR code goes to the waveform, rather than standing empty.
+    let spare =
+        column.qr.map_or(0.0, |qr| column.cursor - qr.y) - if base.is_some() { LABEL } else { 0.0 };
+    let slot = column.take(spare.max(WAVEFORM_HEIGHT), 4.0);
+    if let Some(base) = base {
         let room = column.row().width;
         let style = claims
             .persona
@@ -149,21 +162,18 @@ fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
         let style = style
             .map(|style| page.set("voice.audio.style", style, &styles.voice_style, room - taken));
         let row =
-            column.take(style.as_ref().map_or(0.0, |style| style.height()).max(base.height()), 6.0);
+            column.take(style.as_ref().map_or(0.0, |style| style.height()).max(base.height()), 0.0);
         page.place(Area { width: base.width(), height: base.height(), ..row }, base);
         if let Some(style) = style {
             page.place(
-                Area { x: row.x + taken, width: room - taken, height: style.height(), ..row },
+                Area { x: row.x + taken, width: style.width(), height: style.height(), ..row },
                 style,
             );
         }
     }
-    // Room left beside the QR code goes to the waveform, rather than standing empty.
-    let spare = column.qr.map_or(0.0, |qr| column.cursor - qr.y);
-    let row = column.take(spare.max(WAVEFORM_HEIGHT), 18.0);
-    let height = row.height.min(WAVEFORM_HEIGHT * 1.9);
-    column.cursor = column.cursor.min(column.qr.map_or(f32::MAX, |qr| qr.y - 18.0));
-    Area { y: row.y + (row.height - height) / 2.0, height, ..row }
+    column.cursor = column.cursor.min(column.qr.map_or(f32::MAX, |qr| qr.y)) - 16.0;
+    let height = slot.height.min(WAVEFORM_HEIGHT * 1.8);
+    Area { y: slot.y + (slot.height - height) / 2.0, height, ..slot }
 }
 
 /// The name, role and behavior. Returns the name's area.
@@ -201,20 +211,20 @@ fn heading(
     }
     let area = name.aligned_in(column.take(name.height(), 0.0));
     if let Ink::Foil(_) = styles.name.ink {
-        emboss(page, name.marks(), area, styles.theme.accent);
+        emboss(page, name.marks(), area, claims.standing.tier);
     }
     page.place_at(area, name);
     area
 }
 
-/// Raises foil letters: a dark side below them, and a bright edge above.
-fn emboss(page: &mut Page<'_>, letters: &[Mark], area: Area, accent: Colour) {
+/// Lifts foil letters off the panel. Gold ones also get a dark side below and a bright edge above.
+fn emboss(page: &mut Page<'_>, letters: &[Mark], area: Area, tier: Tier) {
     let edges = [
-        (0.0, 4.5, Colour::BLACK),
-        (0.0, 2.6, accent.towards(Colour::BLACK, 0.55)),
-        (-0.5, -1.0, Colour::WHITE),
+        (0.0, 3.5, Colour::BLACK.faded(0.6)),
+        (1.0, 2.2, Colour::hex(0x8a5308)),
+        (-0.6, -1.0, Colour::hex(0xfff6d0)),
     ];
-    for (dx, dy, colour) in edges {
+    for &(dx, dy, colour) in if tier == Tier::Legendary { &edges[..] } else { &edges[..1] } {
         let copies = letters.iter().filter_map(|letter| match letter {
             Mark::Fill(path, Ink::Foil(_)) => Some(Mark::Fill(path.clone(), Ink::Solid(colour))),
             _ => None,

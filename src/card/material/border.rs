@@ -50,25 +50,52 @@ impl Material {
             facing,
         };
 
-        let plate = self.edge(-self.frame.outside_tab(x, y));
-        let mut grain = if plate >= 1.0 { self.plate(&spot) } else { self.field(&spot) };
-        if plate > 0.0 && plate < 1.0 {
-            grain.tone = mix(grain.tone, self.plate(&spot).tone, plate);
-        }
-        // Each rail is a half round: it faces outward on one side, and inward on the other.
-        let (across_rail, rail_facing) = if inside < depth {
-            (inside / LIP, outer_facing)
+        // The bead runs on across the frame at both ends of the tab.
+        let from_tab = self.frame.outside_tab(x, y);
+        let is_tab = from_tab < 0.0;
+        let mut grain = if is_tab { self.plate(&spot) } else { self.field(&spot) };
+        let (inner, inner_facing) = if is_tab {
+            (-from_tab, outward(&|x, y| -self.frame.outside_tab(x, y), -from_tab))
         } else {
-            (depth / BEAD, outward(&|x, y| -self.frame.inside_window(x, y), depth))
+            (depth, outward(&|x, y| -self.frame.inside_window(x, y), depth))
         };
+        // Each rail is a half round: it faces outward on one side, and inward on the other.
+        let is_outer = inside < inner.max(LIP);
+        let (across_rail, rail_facing) =
+            if is_outer { (inside / LIP, outer_facing) } else { (inner / BEAD, inner_facing) };
         let on_rail = self.edge((1.0 - across_rail) * LIP);
-        let groove = ramp(1.45, 1.0, across_rail) * mix(1.0, 0.45, plate);
-        grain.tone *= 1.0 - groove * if self.tier == Tier::Ungraded { 0.2 } else { 0.6 };
-        let rail =
-            self.rail(&spot, rail_facing * (1.0 - 2.0 * across_rail.min(1.0)), inside < depth);
+        let groove = if is_tab {
+            0.45 * ramp(1.45, 1.0, across_rail)
+        } else {
+            ramp(1.45, 1.0, across_rail).max(ramp(3.0, 0.5, from_tab))
+        };
+        grain.tone *= 1.0 - groove * if self.tier == Tier::Ungraded { 0.25 } else { 0.6 };
+        let rail = self.rail(&spot, rail_facing * (1.0 - 2.0 * across_rail.min(1.0)), is_outer);
+        let is_rough = !is_tab && self.tier != Tier::Ungraded;
         Grain {
             tone: mix(grain.tone, rail.tone, on_rail),
+            is_rough,
             ..if on_rail > 0.4 { rail } else { grain }
+        }
+    }
+
+    /// A polished stud in each corner, which also hides where the sides' patterns meet.
+    fn with_boss(&self, spot: &Spot, radius: f32, under: Grain) -> Grain {
+        const INSET: f32 = 23.5;
+        let page = self.frame.sheet.page();
+        let inset = if self.frame.corner_radius() > 0.0 { INSET } else { THICKNESS / 2.0 };
+        let from_corner =
+            |at: f32, side: f32| if at < side / 2.0 { at - inset } else { at - side + inset };
+        let (dx, dy) = (from_corner(spot.x, page.width), from_corner(spot.y, page.height));
+        let distance = length(dx, dy);
+        let dome = 0.66 + 0.32 * (dx * LIGHT.0 + dy * LIGHT.1) / radius;
+        Grain {
+            tone: mix(
+                under.tone * (1.0 - 0.7 * ramp(radius + 3.0, radius, distance)),
+                dome,
+                self.edge(radius - distance),
+            ),
+            ..under
         }
     }
 
@@ -84,12 +111,12 @@ impl Material {
     fn rail(&self, spot: &Spot, lit: f32, is_outer: bool) -> Grain {
         let (sheen, phase) = (self.sheen(spot.x, spot.y), self.sweep(spot.x, spot.y));
         let metal =
-            Grain { tone: 0.68 + 0.14 * sheen + 0.3 * lit, gain: 0.3, phase, ..Grain::default() };
+            Grain { tone: 0.62 + 0.1 * sheen + 0.28 * lit, gain: 0.4, phase, ..Grain::default() };
         match self.tier {
-            Tier::Ungraded => Grain { tone: 0.4 + 0.12 * lit, ..Grain::default() },
-            Tier::Common => Grain { tone: 0.44 + 0.2 * lit, ..Grain::default() },
+            Tier::Ungraded => Grain { tone: 0.36 + 0.16 * lit, ..Grain::default() },
+            Tier::Common => Grain { tone: 0.5 + 0.2 * lit, ..Grain::default() },
             Tier::Rare if is_outer => Grain { gain: 0.0, ..metal },
-            Tier::Rare => Grain { tone: 0.52 + 0.14 * lit, gain: 0.42, ..Grain::default() },
+            Tier::Rare => Grain { tone: 0.42 + 0.14 * lit, gain: 0.55, ..Grain::default() },
             Tier::Epic => Grain { ramp: SEAM, ..metal },
             Tier::Legendary => metal,
             Tier::Mythical => Grain {
@@ -110,12 +137,22 @@ impl Material {
         let metal = Grain { tone: polished, gain: 0.2, phase, ..Grain::default() };
         match self.tier {
             Tier::Ungraded => self.field(spot),
-            Tier::Common => Grain { tone: self.weave(spot) - 0.05, ..Grain::default() },
+            Tier::Common => {
+                Grain { tone: 0.3 + (self.weave(spot) - 0.5) * 0.5, ..Grain::default() }
+            }
             Tier::Rare => Grain {
                 tone: polished - 0.05 + 0.07 * self.brushing(spot.x, spot.y),
                 ..Grain::default()
             },
-            Tier::Epic => Grain { tone: polished + 0.03, ..metal },
+            Tier::Epic => {
+                let shard = self.cracks.at(spot.x, spot.y);
+                Grain {
+                    tone: polished - 0.03
+                        + 0.13 * hash(shard.id, 0, self.seed)
+                        + 0.1 * self.edge(0.6 - shard.crack),
+                    ..metal
+                }
+            }
             Tier::Legendary => metal,
             Tier::Mythical => Grain {
                 ramp: self.hue(spot),
@@ -129,11 +166,11 @@ impl Material {
 
     fn field(&self, spot: &Spot) -> Grain {
         match self.tier {
-            Tier::Ungraded => Grain { tone: 0.36, ..Grain::default() },
+            Tier::Ungraded => Grain { tone: 0.25, ..Grain::default() },
             Tier::Common => self.linen(spot),
-            Tier::Rare => self.steel(spot),
+            Tier::Rare => self.with_boss(spot, 6.0, self.steel(spot)),
             Tier::Epic => self.ice(spot),
-            Tier::Legendary => self.laurel(spot),
+            Tier::Legendary => self.with_boss(spot, 10.0, self.laurel(spot)),
             Tier::Mythical => self.prism(spot),
         }
     }
@@ -144,22 +181,18 @@ impl Material {
     }
 
     fn weave(&self, spot: &Spot) -> f32 {
-        let (column, row) = (floor(spot.x / 2.5), floor(spot.y / 2.5));
-        let thread = if (column + row) & 1 == 0 {
-            noise(spot.y / 30.0, column, self.seed)
-        } else {
-            noise(spot.x / 30.0, row, !self.seed) - 0.3
-        };
-        0.4 + 0.17 * (thread - 0.35) * self.detail()
+        let (column, row) = (floor(spot.x / 4.0), floor(spot.y / 4.0));
+        let (across, slub) = if (column + row) & 1 == 0 { (spot.x, column) } else { (spot.y, row) };
+        0.5 + (0.06 * -cos(across / 4.0) + 0.07 * (hash(slub, 0, self.seed) - 0.5)) * self.detail()
     }
 
     /// Cloth, sewn on with a running stitch.
     fn linen(&self, spot: &Spot) -> Grain {
         let stitch = |drop: f32| {
-            1.3 - length((off_whole(spot.along / 18.0) * 18.0 - 4.5).max(0.0), spot.across - drop)
+            1.5 - length((off_whole(spot.along / 18.0) * 18.0 - 4.5).max(0.0), spot.across - drop)
         };
         let shaded = self.weave(spot) - 0.16 * self.edge(stitch(1.2 * spot.facing.1));
-        Grain { tone: mix(shaded, 0.84, self.edge(stitch(0.0))), ..Grain::default() }
+        Grain { tone: mix(shaded, 0.92, self.edge(stitch(0.0))), ..Grain::default() }
     }
 
     fn brushing(&self, along: f32, across: f32) -> f32 {
@@ -176,7 +209,7 @@ impl Material {
         } else {
             self.brushing(spot.x, spot.y)
         };
-        let plate = 0.5 + 0.2 * self.sheen(spot.x, spot.y) + 0.085 * grain;
+        let plate = 0.46 + 0.22 * self.sheen(spot.x, spot.y) + 0.1 * grain;
         let (along, across) = ((fract(spot.along / 188.0 + 0.5) - 0.5) * 188.0, spot.across);
         let from_rivet = length(along, across);
         let dome = 0.7 + 0.3 * (along * spot.facing.0 - across * spot.facing.1) / 4.6;
@@ -185,7 +218,7 @@ impl Material {
             dome,
             self.edge(4.6 - from_rivet),
         );
-        Grain { tone, gain: 0.24 * ease(-2.0, FIELD, across), ..Grain::default() }
+        Grain { tone, gain: 0.34 * ease(-FIELD, FIELD, across), ..Grain::default() }
     }
 
     /// Each facet catches the light at its own moment; the seams catch the sweep.
@@ -197,7 +230,7 @@ impl Material {
         let (seam, phase) = (self.edge(0.9 - shard.crack), self.sweep(spot.x, spot.y));
         let tone = mix(facet, 0.72 + 0.12 * self.sheen(spot.x, spot.y), seam);
         let (gain, phase) =
-            if seam > 0.3 { (0.3, phase) } else { (0.42, phase + (delay - 0.5) * 0.34) };
+            if seam > 0.3 { (0.36, phase) } else { (0.55, phase + (delay - 0.5) * 0.34) };
         Grain { ramp: seam * SEAM, tone, gain, phase, ..Grain::default() }
     }
 
@@ -222,7 +255,7 @@ impl Material {
             let fall = ramp(-self.blur, self.blur, off) * 2.0 - 1.0;
             let lit = fall * (-LEAN.1 * spot.facing.0 - side * LEAN.0 * spot.facing.1);
             tone *= 1.0 - 0.55 * ramp(-1.6, 0.0, margin);
-            tone = mix(tone, 0.66 + 0.13 * sheen + 0.2 * lit + 0.08 * up, self.edge(margin));
+            tone = mix(tone, 0.6 + 0.09 * sheen + 0.2 * lit + 0.08 * up, self.edge(margin));
             tilt = if margin > 0.0 { lit } else { tilt };
         }
         let berry = self.edge(4.4 - length(spot.along, spot.across));
@@ -231,23 +264,24 @@ impl Material {
             0.78 + 0.05 * (spot.along * spot.facing.0 - spot.across * spot.facing.1),
             berry,
         );
-        Grain { tone, gain: 0.16 + 0.26 * tone, phase: phase + 0.035 * tilt, ..Grain::default() }
+        Grain { tone, gain: 0.26 + 0.26 * tone, phase: phase + 0.016 * tilt, ..Grain::default() }
     }
 
-    /// A row of cut triangles, in which two rainbows run in opposite directions.
+    /// Long, uneven facets with etched edges, in which two rainbows run in opposite directions.
     fn prism(&self, spot: &Spot) -> Grain {
-        const PITCH: f32 = 28.0;
-        let zigzag = (off_whole(spot.along / PITCH) * 4.0 - 1.0) * FIELD;
-        let from_cut = (spot.across - zigzag) * 0.55;
+        const PITCH: f32 = 78.0;
+        let along = (spot.along
+            + 34.0 * noise(spot.along / 70.0, i32::from(spot.is_upright), self.seed))
+            / PITCH;
+        let from_cut = (spot.across - (off_whole(along) * 4.0 - 1.0) * FIELD) * 0.85;
         let points_in = from_cut < 0.0;
-        let index = floor(spot.along / PITCH + if points_in { 0.0 } else { 0.5 });
-        let glint = hash(index, i32::from(points_in), self.seed);
-        let rise = spot.across / FIELD * if points_in { 1.0 } else { -1.0 };
-        let facet = 0.5 + 0.2 * glint + 0.13 * rise + if points_in { 0.08 } else { -0.04 };
-        let (hue, phase) = (self.hue(spot), self.sweep(spot.x, spot.y));
+        let along = along + if points_in { 0.0 } else { 0.5 };
+        let glint = hash(floor(along), i32::from(points_in), self.seed);
+        let facet = 0.3 + 0.3 * glint + 0.26 * fract(along) + if points_in { 0.14 } else { 0.0 };
+        let phase = self.sweep(spot.x, spot.y);
         Grain {
-            ramp: hue + if points_in { 0.0 } else { 9.0 },
-            tone: mix(facet, 0.98, self.edge(0.55 - from_cut.abs())),
+            ramp: self.hue(spot) + 8.0 * glint,
+            tone: mix(facet, 1.0, self.edge(0.6 - from_cut.abs())),
             swing: 30.0,
             phase: if points_in { phase } else { -phase },
             ..Grain::default()

@@ -19,7 +19,7 @@ const fn stops(hex: [u32; 6]) -> [Colour; 6] {
 
 const GRAPHITE: [Colour; 6] = stops([0x101114, 0x2a2c31, 0x484b52, 0x74777f, 0xaeb1b8, 0xeceef1]);
 const LINEN: [Colour; 6] = stops([0x06190f, 0x123d29, 0x226543, 0x439465, 0x8fcb9f, 0xeaf8e4]);
-const STEEL: [Colour; 6] = stops([0x061230, 0x143572, 0x2a66bb, 0x5ca2ec, 0xacd6ff, 0xf4fbff]);
+const STEEL: [Colour; 6] = stops([0x08132a, 0x1a3560, 0x3563a3, 0x6a9bd2, 0xb4d3f0, 0xf4fbff]);
 const ICE: [Colour; 6] = stops([0x14042e, 0x381078, 0x6428c4, 0x9a5cf2, 0xd0aeff, 0xfaf2ff]);
 const GOLD: [Colour; 6] = stops([0x2a1402, 0x6e3f08, 0xb87a14, 0xeab234, 0xffe083, 0xfffcea]);
 const SPECTRUM: [Colour; 7] = [
@@ -62,7 +62,7 @@ impl Theme {
         }
         .map(Colour::hex);
         let (body, muted) =
-            (Colour::WHITE.towards(accent, 0.08), Colour::hex(0xb4b4bc).towards(accent, 0.22));
+            (Colour::WHITE.towards(accent, 0.08), Colour::hex(0xc2c2c9).towards(accent, 0.22));
         Self { panel: [upper, lower], accent, tab_ink, gem, body, muted }
     }
 }
@@ -91,6 +91,8 @@ pub(super) struct Material {
     name: Area,
     /// The point behind the subject from which the backdrop spreads.
     centre: (f32, f32),
+    /// How much smaller than a card's the window is.
+    spread: f32,
     /// The backdrop is the portrait's own, and the foil only veils it.
     is_veil: bool,
     cracks: Shards,
@@ -116,6 +118,7 @@ impl Material {
             blur: 0.6 / scale,
             name,
             centre: (art.x + art.width / 2.0, art.y + art.height * 0.44),
+            spread: 840.0 / art.width,
             is_veil,
             cracks: Shards::new(page, 44.0, seed),
             crystals: Shards::new(page, 150.0, !seed),
@@ -134,14 +137,14 @@ impl Material {
             Tier::Legendary => Colour::along(&GOLD, tone),
             Tier::Mythical => {
                 let hue = Colour::along(&SPECTRUM, ramp as f32 / HUES);
-                let night = Colour::hex(0x1b1050);
+                let night = Colour::hex(0x110a38);
                 Colour::along(
                     &[
                         night,
-                        night.towards(hue, 0.42),
-                        night.towards(hue, 0.82),
-                        hue.towards(Colour::WHITE, 0.14),
-                        hue.towards(Colour::WHITE, 0.56),
+                        night.towards(hue, 0.36),
+                        night.towards(hue, 0.8),
+                        hue.towards(Colour::WHITE, 0.1),
+                        hue.towards(Colour::WHITE, 0.54),
                         Colour::WHITE,
                     ],
                     tone,
@@ -152,7 +155,9 @@ impl Material {
         let light = |turns: f32| match tier {
             Tier::Rare => ease(0.42, 0.0, off_whole(turns)),
             Tier::Mythical => ease(0.2, 0.0, off_whole(turns)),
-            _ => ease(0.1, 0.0, off_whole(turns)),
+            _ => {
+                0.6 * ease(0.1, 0.02, off_whole(turns)) + 0.4 * ease(0.035, 0.01, off_whole(turns))
+            }
         };
         let ramps = match tier {
             Tier::Epic => SEAM + 1.0,
@@ -181,7 +186,7 @@ impl Material {
         } else if self.name.grown(2.0).contains(x, y) {
             self.lettering(x, y)
         } else {
-            self.backdrop(x, y, -depth)
+            self.backdrop(x, y)
         }
     }
 
@@ -208,8 +213,8 @@ impl Material {
                 Grain { ramp, tone: 0.92 - 0.26 * down, swing: 22.0, phase, ..Grain::default() }
             }
             _ => Grain {
-                tone: 1.0 - 0.42 * ease(0.15, 0.9, down),
-                gain: 0.2,
+                tone: 0.92 - 0.3 * ease(0.15, 0.9, down),
+                gain: 0.26,
                 phase,
                 ..Grain::default()
             },

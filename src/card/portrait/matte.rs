@@ -10,7 +10,7 @@ use super::skin_likeness;
 /// Cells across the grid on which the backdrop is flooded, whatever the card's size.
 const GRID: usize = 210;
 /// How many cells into hair the backdrop is still looked for.
-const FRINGE: u8 = 7;
+const FRINGE: u8 = 18;
 const DARKEST_BACKDROP: i32 = 110;
 /// The largest step between two cells of one backdrop, in any channel.
 const SMOOTH: i32 = 4;
@@ -104,16 +104,17 @@ impl Grid {
 
 /// Makes a plain backdrop transparent, and says whether there was one.
 pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
-    let mut grid = Grid::new(picture);
+    let grid = Grid::new(picture);
     let Some(mut reached) = grid.backdrop() else { return false };
     // Carry the backdrop's colour a little way into the subject, counting the steps.
     let mut steps = vec![u8::MAX; grid.colours.len()];
     reached.iter().for_each(|&cell| steps[cell] = 0);
-    let mut next = 0;
-    while let Some(&cell) = reached.get(next).filter(|&&cell| steps[cell] < FRINGE) {
+    let (mut behind, mut next) = (grid.colours.clone(), 0);
+    while let Some(&cell) = reached.get(next) {
         for other in grid.neighbours(cell) {
-            if steps[other] == u8::MAX {
-                (steps[other], grid.colours[other]) = (steps[cell] + 1, grid.colours[cell]);
+            let further = steps[cell] + resistance(grid.colours[other], behind[cell]);
+            if further < steps[other] && further <= FRINGE {
+                (steps[other], behind[other]) = (further, behind[cell]);
                 reached.push(other);
             }
         }
@@ -121,18 +122,27 @@ pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
     }
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let pixels = picture.data_mut().as_chunks_mut::<4>().0;
-    for cell in reached {
+    for cell in (0..steps.len()).filter(|&cell| steps[cell] <= FRINGE) {
         let (left, top) = (cell % grid.columns * grid.step, cell / grid.columns * grid.step);
         let is_open = steps[cell] == 0 && grid.neighbours(cell).all(|other| steps[other] == 0);
-        let nearness = (i32::from(FRINGE + 1 - steps[cell]) * 256 / i32::from(FRINGE - 2)).min(256);
+        let nearness = (i32::from(FRINGE + 1 - steps[cell]) * 256 / 6).min(256);
         for y in top..(top + grid.step).min(height) {
             for pixel in &mut pixels[y * width + left..y * width + (left + grid.step).min(width)] {
-                *pixel =
-                    if is_open { [0; 4] } else { unmixed(*pixel, grid.colours[cell], nearness) };
+                *pixel = if is_open { [0; 4] } else { unmixed(*pixel, behind[cell], nearness) };
             }
         }
     }
     true
+}
+
+/// Dark hair lets the search through to the gaps in it. Skin and pale clothes soon stop it, or
+/// eyes, teeth and collars would be taken for gaps.
+fn resistance(colour: Rgb, backdrop: Rgb) -> u8 {
+    match (colour[0], tint_gap(colour, backdrop)) {
+        (..150, _) => 1,
+        (_, ..40) => 2,
+        _ => 6,
+    }
 }
 
 /// Takes the backdrop's share out of a pixel at the subject's edge, leaving skin as it is.

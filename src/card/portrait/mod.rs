@@ -9,7 +9,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use tiny_skia::{Pixmap, Transform};
 
 use super::robot::Robot;
-use crate::draw::mark::{self, Area, Colour, scaled};
+use crate::draw::mark::{self, Area, Colour, over};
 use crate::{Error, Result, limits};
 
 /// The side of the square that robots are designed in.
@@ -72,8 +72,8 @@ fn robot(seed: u64, width: u32, height: u32) -> Option<Art> {
         || robot.paint_figure(&mut figure, place),
     );
     let figure = figure.data().as_chunks::<4>().0;
-    for (under, over) in pixels.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(figure) {
-        *under = std::array::from_fn(|i| over[i].saturating_add(scaled(under[i], !over[3])));
+    for (under, &top) in pixels.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(figure) {
+        *under = over(top, *under);
     }
     Some(Art { pixels, subject: Some(figure.iter().map(|pixel| pixel[3]).collect()) })
 }
