@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::provenance::{self, claimed_key, face_pin};
 use crate::document::{remove, set};
 use crate::persona::EXTENSION;
-use crate::persona::face::Face;
+use crate::persona::face::{Face, Reference};
 use crate::system::clock;
 use crate::system::net::Network;
 use crate::{Error, Persona, Result, SecretKey};
@@ -40,6 +40,8 @@ impl Changes {
     fn apply(&self, value: &mut Value, persona: &Persona, face: Option<&Face>) {
         if let Some(face) = face.filter(|_| self.add_pin || face_pin(persona).is_some()) {
             set(value, &["ext", EXTENSION, "face_sha256"], face.sha256.as_str().into());
+        } else if matches!(Reference::of(persona), Reference::Generated) {
+            remove(value, &["ext", EXTENSION, "face_sha256"]);
         }
         for (field, text) in [("name", &self.name), ("url", &self.url)] {
             if let Some(text) = text {

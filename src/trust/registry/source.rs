@@ -300,7 +300,12 @@ fn own(flags: &[String]) -> Result<Vec<Source>> {
 /// Adds a source to `registries.json`, in place of any of that name, and returns the file's path.
 pub(crate) fn trust(name: &str, url: &str, key: &Did, require_keys: bool) -> Result<PathBuf> {
     check_name(name)?;
-    let url = Location::parse(url, Path::new(""))?.identity();
+    let location = Location::parse(url, Path::new(""))?;
+    if matches!(&location, Location::File(path) if !path.exists()) {
+        return Err(Error::usage(format!("there is no index at the path {location}"))
+            .with_hint("a URL starts with https://"));
+    }
+    let url = location.identity();
     let path = config_path()?;
     files::create_private_folder(files::folder_of(&path))?;
     let _lock = files::lock(&path.with_extension("lock"))?;

@@ -80,6 +80,7 @@ fn a_refusal_leaves_the_registry_as_it_was() {
     for (line, cause) in [
         ("init site --name again", "already holds"),
         ("add site absent.yaml", "absent.yaml"),
+        ("trust quay quay.example/index.json --key site/registry.pub", "https://"),
         ("remove site mate", "not in this registry"),
         ("sign site --key site/deep/inside.key", "inside the folder"),
         ("sign site --key seed-20.key --expires 2020-01-01", "expired"),

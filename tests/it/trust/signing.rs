@@ -49,6 +49,9 @@ fn a_swapped_face_breaks_the_signature_and_an_absent_one_does_not() {
     sandbox.run("mint pilot.yaml -o face.png").exits(2).says("is also an input");
     std::fs::remove_file(sandbox.path("face.png")).unwrap();
     sandbox.run("verify pilot.yaml").exits(0).says("not checked");
+    sandbox.edit("pilot.yaml", "./face.png", "generated");
+    sandbox.run("sign pilot.yaml --key seed-3.key").exits(0);
+    assert!(!sandbox.read("pilot.yaml").contains("face_sha256"));
 }
 
 #[test]
