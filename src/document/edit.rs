@@ -143,7 +143,7 @@ impl Editor<'_> {
                         text.find('\n').unwrap_or(0),
                         self.lines.comment_after(colon, entry),
                     );
-                    self.splices.push((colon..end, text));
+                    self.splices.push((entry.key_span.end..end, format!(":{text}")));
                 }
                 Some(_) => {}
             }

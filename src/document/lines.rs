@@ -58,7 +58,7 @@ impl<'a> Lines<'a> {
         let value_end = self.entry_end(entry);
         let from = if value_end < line_end { value_end } else { colon };
         let rest = self.text[from..line_end].trim_end();
-        let is_clean = rest.trim_start().starts_with(['#', '|', '>']);
+        let is_clean = rest.trim_start().starts_with(['#', '|', '>', '&']);
         rest.find(" #")
             .filter(|_| is_clean)
             .map_or("", |hash| &rest[rest[..hash].trim_end().len()..])

@@ -142,6 +142,12 @@ fn an_edit_that_would_change_an_alias_too_is_refused() {
 }
 
 #[test]
+fn a_file_may_end_at_a_colon() {
+    let edited = Document::parse(b"a:\n  b:").unwrap().rewritten(&json!({ "a": { "b": 1 } }));
+    assert_eq!(edited.unwrap().text(), "a:\n  b: 1\n");
+}
+
+#[test]
 fn slips_made_in_pasting_are_named() {
     for (text, fix) in [
         ("```yaml\nid: a\n```\n", "Markdown"),

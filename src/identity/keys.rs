@@ -15,7 +15,8 @@ use crate::{Error, Result, limits};
 
 /// An ed25519 private key. It is wiped from memory when dropped, and never printed.
 #[derive(Clone)]
-pub struct SecretKey(SigningKey);
+// Boxed, so that moving it leaves no copy behind.
+pub struct SecretKey(Box<SigningKey>);
 
 impl SecretKey {
     /// A new key from the system's random source.
@@ -28,7 +29,7 @@ impl SecretKey {
 
     /// The key for a 32-byte seed.
     pub fn from_seed(seed: &[u8; 32]) -> Self {
-        Self(SigningKey::from_bytes(seed))
+        Self(Box::new(SigningKey::from_bytes(seed)))
     }
 
     /// Reads a PKCS#8 PEM file.
@@ -63,7 +64,7 @@ impl SecretKey {
         // Between the armour's dashes: nothing, the label, the body.
         let body = text.trim().split("-----").nth(2).unwrap_or(text);
         let der = Zeroizing::new(from_base64(body).unwrap_or_default());
-        SigningKey::from_pkcs8_der(&der).map(Self).map_err(|_| {
+        SigningKey::from_pkcs8_der(&der).map(|key| Self(Box::new(key))).map_err(|_| {
             let found = if Did::from_public_key(text).is_ok() {
                 "a public key"
             } else {
