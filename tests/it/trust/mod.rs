@@ -1,6 +1,7 @@
 //! Signing, keys, registries, organisations and statements.
 
 mod cache;
+mod cards;
 mod conformance;
 #[cfg(target_os = "linux")]
 mod failures;
