@@ -39,6 +39,15 @@ test("typing in the form redraws the card, and saving keeps comments", () =>
     assert.equal(read(), before.replace("Reed # for now", "Reed the Second # for now"));
   }));
 
+test("on a dense screen, the card sharpens once typing stops", () =>
+  editing(async (page) => {
+    const isWide = (width) => page.waitForFunction((px) => document.getElementById("picture").naturalWidth === px, width);
+    const quick = page.waitForRequest((request) => request.postDataJSON()?.width === 600);
+    await redraws(page, () => field(page, "role").fill("Pilot"));
+    await quick;
+    await isWide(900);
+  }, { deviceScaleFactor: 3 }));
+
 test("typing in the YAML fills the form, and an error is shown at its line", () =>
   editing(async (page) => {
     const yaml = page.getByLabel("YAML");

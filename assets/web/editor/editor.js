@@ -12,6 +12,9 @@ import { leavePreview, previewTier, reveal, showCard, tiers, wantedWidth } from 
 const POLL_MS = 400;
 /** A face URL is fetched only after this pause, so that half-typed hosts are not contacted. */
 const FETCH_PAUSE_MS = 1200;
+/** While typing, the card is drawn at most this wide; a dense screen gets the rest after a pause. */
+const QUICK_WIDTH = 600;
+const SHARPEN_PAUSE_MS = 400;
 
 const saveButton = element("save", HTMLButtonElement);
 const mintButton = element("mint", HTMLButtonElement);
@@ -37,7 +40,8 @@ const pending = new Set();
 let drawing = null;
 let isStale = false;
 let mayFetch = true;
-let fetchTimer = 0;
+let maySharpen = false;
+let pauseTimer = 0;
 /** Saving, minting and polling take turns, so that none acts on a version that another replaced. */
 let turn = Promise.resolve();
 
@@ -59,9 +63,10 @@ function showState() {
 async function drawOnce() {
   const [text, sent, tier, fetch] = [typed, [...edits.values()], previewTier(), mayFetch];
   const started = restarts;
-  mayFetch = false;
+  const width = maySharpen ? wantedWidth() : Math.min(QUICK_WIDTH, wantedWidth());
+  mayFetch = maySharpen = false;
   /** @type {Draft} */
-  const answer = await ask("draft", { text, edits: sent, tier, fetch, width: wantedWidth() }).catch((cause) => {
+  const answer = await ask("draft", { text, edits: sent, tier, fetch, width }).catch((cause) => {
     if (cause instanceof Refusal) {
       pending.clear();
       startFromPane();
@@ -78,13 +83,15 @@ async function drawOnce() {
   if (pending.size > 0) return;
   fillForm(answer);
   attempt(() => showFace(answer));
-  if (answer.card?.faceIsRemote) fetchTimer = setTimeout(fetchFace, FETCH_PAUSE_MS);
+  if (isStale || !answer.card) return;
+  if (answer.card.faceIsRemote) pauseTimer = setTimeout(drawInFull, FETCH_PAUSE_MS);
+  else if (width < wantedWidth()) pauseTimer = setTimeout(sharpen, SHARPEN_PAUSE_MS);
 }
 
 /** One request is in flight at a time; whatever is typed meanwhile goes into the next. */
 function redraw() {
   isStale = true;
-  clearTimeout(fetchTimer);
+  clearTimeout(pauseTimer);
   drawing ??= (async () => {
     while (isStale) {
       isStale = false;
@@ -97,9 +104,14 @@ function redraw() {
   return drawing;
 }
 
-function fetchFace() {
-  mayFetch = true;
+function sharpen() {
+  maySharpen = true;
   return redraw();
+}
+
+function drawInFull() {
+  mayFetch = true;
+  return sharpen();
 }
 
 /** @param {Edit} edit */
@@ -123,7 +135,7 @@ function load(file) {
   pending.clear();
   setText(file.text);
   startFromPane();
-  return fetchFace();
+  return drawInFull();
 }
 
 /** @param {() => Promise<void>} action */

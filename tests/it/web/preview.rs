@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::editor::Editor;
+use crate::support::server::Server;
 use crate::support::{RARE, Sandbox, persona, repository};
 
 const FILE: &str = "reed.persona.yaml";
@@ -154,4 +155,18 @@ fn a_tier_can_be_previewed_and_not_downloaded() {
     editor.post("download", json!({ "text": text, "format": "png", "tier": "Mythical" })).json(400);
     let download = editor.post("download", json!({ "text": text, "format": "png" }));
     assert!(download.body.starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_face_url_is_fetched_only_when_the_page_asks_and_then_once() {
+    let faces = Server::serving(repository("examples/faces"));
+    let mut sandbox = Sandbox::new();
+    sandbox.set("OPENAGENT_ALLOW_PRIVATE_HOSTS", "1");
+    let editor = Editor::start(&sandbox, None);
+    let text = persona("reed").replace("generated", &format!("{}/moss.png", faces.url));
+    for (fetch, has_face, requests) in [(false, false, 0), (true, true, 1), (false, true, 1)] {
+        let draft = editor.post("draft", json!({ "text": text, "fetch": fetch })).json(200);
+        assert_eq!(draft["card"]["face"].is_string(), has_face);
+        assert_eq!(faces.requests().len(), requests);
+    }
 }
