@@ -9,6 +9,7 @@ face:
   ref: ./faces/ember.png
   anchor: a red fox with amber eyes, a headset and a dark jacket with a flame badge
   recipe:
+    provider: local
     model: rsvg-convert
     prompt: render faces/src/ember.svg at 848 by 848
 voice:
@@ -35,5 +36,5 @@ provenance:
   derived_from:
     - id: tern
       signature: hokbYWfJAxViZo+ErguCTil4z1P7BIMiDW8Y4cd+FdRdDWDn+qrRCutfvK5b0otAt+Ofhre8RSszyexz31T3Bg==
-  signed_at: "2026-12-25T09:47:20Z"
-  signature: "1QViYKrMxOdziGsE/AcjyxMwvzHtXTEdV3oPB0qlGeaJxEc6EkeF0hJuOHUCkGWt7M30DFs9cKi4YXOS/bXdCQ=="
+  signed_at: "2026-12-25T10:31:45Z"
+  signature: "OOkiAQrSKnQx0zzoUW2DLLO8O9g2lh2ad63HCVIFzHweJt963c+yG4TqYrYjUlFmpq+2+LbHMnpR7oVUMIWuBA=="

@@ -9,6 +9,7 @@ face:
   ref: ./faces/nova.png
   anchor: a snow leopard with blue eyes, a star circlet and a midnight cloak
   recipe:
+    provider: local
     model: rsvg-convert
     prompt: render faces/src/nova.svg at 848 by 848
 voice:
@@ -34,6 +35,6 @@ provenance:
       -----END PUBLIC KEY-----
   derived_from:
     - id: quill
-      signature: w9mnBDso7cSW0J0Gqmvw3qNSzVttGRYU6v//3vNAFXJm6nT5GEJE4Q29HRjmzSEPVCGnlREhUUp8mTIqmrXGBQ==
-  signed_at: "2026-12-25T09:47:20Z"
-  signature: xhJ4aSJO3mDb5sqlqS9Y9z04k4B0MBHzaHNSXADHOOy90K0Al/0q17cmsTo5fz9bGVZ9zmbhUafEzhtl8uUaBQ==
+      signature: K1JeHj7r/oMqoeMKJHkQSHLbcGBfn25l5Snmd28uqmn5LIvuZGHRQQRQwHSvYmpeYca9ElFQ2ZYaqzGg03j+Bw==
+  signed_at: "2026-12-25T10:31:45Z"
+  signature: xkuI2dF98Qy2GjSlDtgap9DICXJKI4mhD97i026VI58wohKggq5qpCNF1OyQyAbb9JyLgWnY1oDHckpoIhJkCQ==

@@ -9,6 +9,7 @@ face:
   ref: ./faces/quill.png
   anchor: a barn owl in round gold spectacles and a red bow tie, a blue quill behind one ear
   recipe:
+    provider: local
     model: rsvg-convert
     prompt: render faces/src/quill.svg at 848 by 848
 voice:
@@ -32,5 +33,5 @@ provenance:
       -----BEGIN PUBLIC KEY-----
       MCowBQYDK2VwAyEAPmFQkgUJZfDHgvoXPfSHpY0fHnwXDZ9WzMBUDVKjCVc=
       -----END PUBLIC KEY-----
-  signed_at: "2026-12-25T09:47:20Z"
-  signature: w9mnBDso7cSW0J0Gqmvw3qNSzVttGRYU6v//3vNAFXJm6nT5GEJE4Q29HRjmzSEPVCGnlREhUUp8mTIqmrXGBQ==
+  signed_at: "2026-12-25T10:31:45Z"
+  signature: K1JeHj7r/oMqoeMKJHkQSHLbcGBfn25l5Snmd28uqmn5LIvuZGHRQQRQwHSvYmpeYca9ElFQ2ZYaqzGg03j+Bw==

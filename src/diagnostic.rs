@@ -59,7 +59,12 @@ impl Error {
     /// A failed file operation; `verb` completes "cannot …".
     pub(crate) fn file(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
         use std::io::ErrorKind as Cause;
-        let error = Self::io(format!("cannot {verb} {}: {}", path.display(), cause.kind()));
+        let reason = if cause.kind() == Cause::NotFound {
+            "no such file or folder".to_owned()
+        } else {
+            cause.kind().to_string()
+        };
+        let error = Self::io(format!("cannot {verb} {}: {reason}", path.display()));
         match cause.kind() {
             Cause::NotFound => error.with_hint("check the path, and that its folder exists"),
             Cause::PermissionDenied | Cause::ReadOnlyFilesystem => {

@@ -31,6 +31,9 @@ mod convert;
 #[cfg(feature = "cli")]
 mod flow;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod harness;
+#[cfg(feature = "cli")]
 mod speech;
 #[cfg(feature = "cli")]
 mod web;

@@ -11,7 +11,7 @@ use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
 use super::{CardOptions, guilloche, options};
 use crate::draw::foil::Foil;
-use crate::draw::mark::{Area, Colour, Mark, over, scaled, snapped};
+use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, over, scaled, snapped};
 use crate::draw::math::{ease, ramp};
 use crate::draw::scene::{Motion, Scene};
 use crate::{Error, Result, Tier};
@@ -19,9 +19,6 @@ use crate::{Error, Result, Tier};
 /// Where the portrait starts to fade above the name, and where it is gone below the name's top.
 /// White is then dark enough under every letter for a contrast of 4.5.
 const FADE: (f32, f32) = (-62.0, 40.0);
-/// The portrait's colours move by at most one level in 255 to fall on multiples of this, which no
-/// eye can see, and which makes a photograph's PNG about a quarter smaller.
-const PORTRAIT_STEP: u16 = 3;
 
 /// A card's layers, short of being flattened.
 pub(super) struct Layers {
@@ -189,8 +186,8 @@ fn inlay(
                         scaled(pixel[i], kept).saturating_add(scaled(panel[i], !kept))
                     });
                 }
-                let is_snapped = portrait[3] == 255 && pixel[3] == 255 && kept > 40;
-                *panel = if is_snapped { pixel.map(snapped::<PORTRAIT_STEP>) } else { pixel };
+                let is_snapped = pixel[3] == 255 && kept > 40;
+                *panel = if is_snapped { pixel.map(snapped::<FINE_STEP>) } else { pixel };
             }
         },
     );

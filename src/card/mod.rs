@@ -5,6 +5,8 @@ mod claims;
 mod compose;
 mod findings;
 pub(crate) mod fit;
+#[cfg(feature = "cli")]
+pub(crate) mod floor;
 mod frame;
 mod guilloche;
 mod icons;
@@ -29,7 +31,7 @@ pub use self::options::{CardFormat, CardOptions};
 use self::portrait::{Framing, Source};
 use self::proof::Proof;
 use crate::draw::math::sin;
-use crate::draw::scene::Moment;
+use crate::draw::scene::{Moment, Picture};
 use crate::draw::text::Fonts;
 use crate::encode::{self, Film};
 use crate::identity::{canonical, sha256_hex};
@@ -254,16 +256,30 @@ fn encode(
         });
     }
     let scene = layers.scene(&layout.marks, moments.len() > 1);
-    let film = Film { scene: &scene, moments, fps: options.fps };
+    if options.format.is_animated() {
+        encode_film(Film::new(&scene, moments, options.fps), options, proof)
+    } else {
+        encode_still(scene.into_still().picture(), options, proof)
+    }
+}
+
+fn encode_film(film: Film<'_>, options: &CardOptions, proof: Option<&[u8]>) -> Result<Vec<u8>> {
     match options.format {
-        CardFormat::Apng => Ok(encode::apng::encode(film, proof)),
         CardFormat::Gif => encode::gif::encode(film),
         CardFormat::Webp => encode::webp::encode(film),
         CardFormat::Mp4 => encode::mp4::encode(film, options.clip.as_deref()),
-        CardFormat::Jpeg => encode::jpeg::encode(scene.into_still().picture()),
-        CardFormat::Png | CardFormat::Svg => {
-            Ok(encode::png::encode(scene.into_still().picture(), proof))
-        }
+        _ => Ok(encode::apng::encode(film, proof)),
+    }
+}
+
+fn encode_still(
+    picture: Picture<'_>,
+    options: &CardOptions,
+    proof: Option<&[u8]>,
+) -> Result<Vec<u8>> {
+    match options.format {
+        CardFormat::Jpeg => encode::jpeg::encode(picture),
+        _ => Ok(encode::png::encode(picture, proof)),
     }
 }
 

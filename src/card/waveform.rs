@@ -24,14 +24,17 @@ pub(super) fn levels(persona: &Persona) -> Vec<f32> {
     )));
     let written = persona.text("/voice/written/sample").filter(|_| persona.voice_base().is_none());
     let mut words = written.into_iter().flat_map(str::split_whitespace).cycle();
-    let mut levels = Vec::with_capacity(BARS + 16);
+    let (mut until_pause, mut levels) = (2_usize, Vec::with_capacity(BARS + 16));
     while levels.len() < BARS {
         let (syllables, ends_phrase) = match words.next() {
             Some(word) => (
                 word.chars().count().div_ceil(4).min(3),
                 word.ends_with(|c: char| !c.is_alphanumeric()),
             ),
-            None => (1 + random.below(3), random.chance(0.3)),
+            None => {
+                until_pause = until_pause.checked_sub(1).unwrap_or_else(|| 1 + random.below(2));
+                (1 + random.below(3), until_pause == 0)
+            }
         };
         let stressed = random.below(syllables);
         for syllable in 0..syllables {
@@ -44,7 +47,7 @@ pub(super) fn levels(persona: &Persona) -> Vec<f32> {
             let swell = |bar: usize| sin((bar as f32 + 0.8) / (length as f32 + 0.9) / 2.0);
             levels.extend((0..length).map(|bar| peak * swell(bar) * random.between(0.78, 1.0)));
         }
-        levels.extend(std::iter::repeat_n(0.0, if ends_phrase { 3 } else { 0 }));
+        levels.extend(std::iter::repeat_n(0.0, if ends_phrase { 4 } else { 1 }));
     }
     levels.truncate(BARS);
     levels

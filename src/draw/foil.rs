@@ -1,6 +1,6 @@
 //! Foil: a fixed pattern gives each pixel a phase, and one moving light picks its colour.
 
-use super::mark::{Colour, snapped};
+use super::mark::{Colour, FINE_STEP, snapped};
 use super::math::floor;
 
 /// The positions that the light takes in one loop.
@@ -68,9 +68,12 @@ impl Foil {
         light: impl Fn(f32) -> f32,
     ) -> Self {
         let ramp = |ramp| {
-            let fine: [[u8; 4]; 256] =
+            let exact: [[u8; 4]; 256] =
                 std::array::from_fn(|tone| colour(ramp, tone as f32 / 255.0).0);
-            [fine, fine.map(|pixel| pixel.map(snapped::<COARSE_STEP>))]
+            [
+                exact.map(|pixel| pixel.map(snapped::<FINE_STEP>)),
+                exact.map(|pixel| pixel.map(snapped::<COARSE_STEP>)),
+            ]
         };
         Self {
             ramps: (0..ramps.next_power_of_two()).map(ramp).collect(),

@@ -201,6 +201,10 @@ pub(crate) fn scaled(value: u8, share: u8) -> u8 {
     ((product + (product >> 8)) >> 8) as u8
 }
 
+/// Colours move by at most one level in 255 to fall on multiples of this, which no eye can see,
+/// and which makes a card's PNG about a quarter smaller.
+pub(crate) const FINE_STEP: u16 = 3;
+
 /// A channel rounded to a multiple of `STEP`, or to 255.
 pub(crate) fn snapped<const STEP: u16>(channel: u8) -> u8 {
     if channel == 255 {

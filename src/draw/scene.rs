@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
 use super::foil::{Cell, Foil, Grain};
-use super::mark::{Area, Mark, over, scaled};
+use super::mark::{Area, FINE_STEP, Mark, over, scaled, snapped};
 
 /// One instant of an animation.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +36,11 @@ pub(crate) struct Scene {
     scale: f32,
 }
 
+#[inline]
+fn covered(foil: [u8; 4], top: [u8; 4]) -> [u8; 4] {
+    if top[3] == 0 { foil } else { over(top, foil).map(snapped::<FINE_STEP>) }
+}
+
 impl Scene {
     /// Puts foil behind every pixel of `top` that is not opaque. `pattern` takes design units.
     /// A scene that is not `animated` can be drawn only at its first moment.
@@ -59,7 +64,7 @@ impl Scene {
                 let grain = pattern((x as f32 + 0.5) * unit, (y as f32 + 0.5) * unit);
                 let (cell, top, alpha) =
                     (Cell::new(&grain), *pixel, 255 - (grain.outside * 255.0) as u8);
-                let [r, g, b, _] = over(top, foil.colour(cell, 0));
+                let [r, g, b, _] = covered(foil.colour(cell, 0), top);
                 *pixel = if alpha == 0 { [0; 4] } else { [r, g, b, alpha] };
                 // A translucent pixel stays still: formats that blend frames could not replace it.
                 if animated && alpha == 255 && cell.moves() {
@@ -101,7 +106,7 @@ impl Scene {
         let step = Foil::step(moment.light);
         for (row, live) in pixels.chunks_mut(width).zip(&self.rows) {
             for pixel in live {
-                row[usize::from(pixel.x)] = over(pixel.top, self.foil.colour(pixel.cell, step));
+                row[usize::from(pixel.x)] = covered(self.foil.colour(pixel.cell, step), pixel.top);
             }
         }
         for mark in (self.motion)(moment) {

@@ -35,12 +35,10 @@ pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
 }
 
 fn moving_palette(film: Film<'_>) -> Palette {
-    let (mut before, mut after, mut samples) =
-        (film.scene.canvas(), film.scene.canvas(), Vec::new());
-    for pair in film.moments.windows(2).step_by(film.moments.len().div_ceil(SAMPLED_MOMENTS)) {
-        film.scene.draw(&mut before, pair[0]);
-        film.scene.draw(&mut after, pair[1]);
-        let pixels = before.picture().pixels.iter().zip(after.picture().pixels).step_by(3);
+    let (mut projector, mut samples) = (film.projector(), Vec::new());
+    for index in (1..film.moments.len()).step_by(film.moments.len().div_ceil(SAMPLED_MOMENTS)) {
+        let (before, after) = projector.show(index);
+        let pixels = before.unwrap_or(after).pixels.iter().zip(after.pixels).step_by(3);
         samples.extend(pixels.filter(|(old, new)| old != new).map(|(_, new)| *new));
     }
     Palette::new(samples.into_iter())

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::draw::scene::{Moment, Picture, Scene};
+use crate::draw::scene::{Canvas, Moment, Picture, Scene};
 
 /// A scene and the moments at which it is drawn.
 #[derive(Clone, Copy)]
@@ -24,34 +24,66 @@ pub(crate) struct Film<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) moments: &'a [Moment],
     pub(crate) fps: u32,
+    /// Every frame drawn beforehand, which is how the benchmark times an encoder alone.
+    pub(crate) ready: Option<&'a [Canvas]>,
 }
 
-impl Film<'_> {
+impl<'a> Film<'a> {
+    pub(crate) fn new(scene: &'a Scene, moments: &'a [Moment], fps: u32) -> Self {
+        Self { scene, moments, fps, ready: None }
+    }
+
+    fn projector(self) -> Projector<'a> {
+        Projector {
+            film: self,
+            before: self.scene.canvas(),
+            current: self.scene.canvas(),
+            shown: None,
+        }
+    }
+
     /// Encodes each frame, given the one before it. No result depends on the thread that made it.
     fn map<T: Send>(
         &self,
         encode: impl Fn(usize, Option<Picture<'_>>, Picture<'_>) -> T + Sync,
     ) -> Vec<T> {
-        let canvases = || (self.scene.canvas(), self.scene.canvas(), None);
         let frames = (0..self.moments.len()).into_par_iter().with_min_len(4);
-        frames
-            .map_init(canvases, |(before, current, drawn), index| {
-                let previous = index.checked_sub(1);
-                std::mem::swap(before, current);
-                if let Some(previous) = previous.filter(|_| *drawn != previous) {
-                    self.scene.draw(before, self.moments[previous]);
-                }
-                self.scene.draw(current, self.moments[index]);
-                *drawn = Some(index);
-                encode(index, previous.map(|_| before.picture()), current.picture())
-            })
-            .collect()
+        let encode = |projector: &mut Projector<'_>, index| {
+            let (before, current) = projector.show(index);
+            encode(index, before, current)
+        };
+        frames.map_init(|| self.projector(), encode).collect()
     }
 
     /// How long a frame shows, in ticks, rounded so that the errors do not add up.
     fn delay(&self, index: usize, ticks_per_second: u32) -> u32 {
         let start = |index: usize| (index as u32 * ticks_per_second + self.fps / 2) / self.fps;
         start(index + 1) - start(index)
+    }
+}
+
+/// Two canvases that are drawn on in turn.
+struct Projector<'a> {
+    film: Film<'a>,
+    before: Canvas,
+    current: Canvas,
+    shown: Option<usize>,
+}
+
+impl Projector<'_> {
+    /// The frame before `index`, if there is one, and that frame itself.
+    fn show(&mut self, index: usize) -> (Option<Picture<'_>>, Picture<'_>) {
+        let (Film { scene, moments, ready, .. }, previous) = (self.film, index.checked_sub(1));
+        if let Some(ready) = ready {
+            return (previous.map(|previous| ready[previous].picture()), ready[index].picture());
+        }
+        std::mem::swap(&mut self.before, &mut self.current);
+        if let Some(previous) = previous.filter(|_| self.shown != previous) {
+            scene.draw(&mut self.before, moments[previous]);
+        }
+        scene.draw(&mut self.current, moments[index]);
+        self.shown = Some(index);
+        (previous.map(|_| self.before.picture()), self.current.picture())
     }
 }
 

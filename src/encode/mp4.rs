@@ -84,12 +84,10 @@ fn command(film: Film<'_>, encoder: &str, sound: Option<&Path>) -> Command {
 }
 
 fn feed(film: Film<'_>, pipe: &mut dyn Write) -> io::Result<()> {
-    let (mut before, mut current) = (film.scene.canvas(), film.scene.canvas());
-    let mut planes = Planes::new(size(film.scene.size()));
-    for (index, &moment) in film.moments.iter().enumerate() {
-        std::mem::swap(&mut before, &mut current);
-        film.scene.draw(&mut current, moment);
-        planes.update((index > 0).then(|| before.picture()), current.picture());
+    let (mut projector, mut planes) = (film.projector(), Planes::new(size(film.scene.size())));
+    for index in 0..film.moments.len() {
+        let (before, current) = projector.show(index);
+        planes.update(before, current);
         pipe.write_all(&planes.bytes)?;
     }
     Ok(())

@@ -12,8 +12,9 @@ use crate::draw::scene::Picture;
 
 /// Fixed, so that the bytes do not depend on the number of threads.
 const STRIP_ROWS: usize = 64;
-const LEVEL: u32 = 2;
-const PAETH: u8 = 4;
+const LEVEL: u32 = 3;
+/// On cards this filter compresses as well as Paeth, and is quicker.
+const UP: u8 = 2;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 /// An empty, final deflate block.
 const DEFLATE_END: [u8; 2] = [0x03, 0x00];
@@ -52,26 +53,14 @@ pub(super) fn image_data(picture: Picture<'_>) -> Vec<u8> {
         let mut filtered = Vec::with_capacity(STRIP_ROWS * (picture.width * 4 + 1));
         for y in top..(top + STRIP_ROWS).min(picture.height()) {
             let above = y.checked_sub(1).map_or(&blank[..], |y| picture.row(y));
-            paeth(picture.row(y).as_flattened(), above.as_flattened(), &mut filtered);
+            let pairs = picture.row(y).as_flattened().iter().zip(above.as_flattened());
+            filtered.push(UP);
+            filtered.extend(pairs.map(|(value, above)| value.wrapping_sub(*above)));
         }
         Strip::new(&filtered, LEVEL)
     };
     let tops: Vec<usize> = (0..picture.height()).step_by(STRIP_ROWS).collect();
     zlib(&tops.into_par_iter().map(strip).collect::<Vec<_>>())
-}
-
-fn paeth(row: &[u8], above: &[u8], out: &mut Vec<u8>) {
-    out.push(PAETH);
-    out.extend(row.iter().zip(above).take(4).map(|(value, up)| value.wrapping_sub(*up)));
-    let neighbours = row.iter().zip(&above[4..]).zip(above);
-    out.extend(row[4..].iter().zip(neighbours).map(|(&value, ((&left, &up), &corner))| {
-        // The standard's choice, in bytes alone so that it vectorises.
-        let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
-        let to_corner =
-            if (left < corner) == (up < corner) { 255 } else { to_left.abs_diff(to_up) };
-        let nearest = if to_up <= to_corner { up } else { corner };
-        value.wrapping_sub(if to_left <= to_up.min(to_corner) { left } else { nearest })
-    }));
 }
 
 /// Rows deflated on their own, ending on a byte boundary so that strips can be joined.

@@ -57,10 +57,7 @@ fn for_each_film(check: impl Fn(Film<'_>, &[Vec<[u8; 4]>])) {
             scene.draw(&mut canvas, moment);
             canvas.picture().pixels.to_vec()
         };
-        check(
-            Film { scene: &scene, moments: &moments, fps: 15 },
-            &moments.iter().map(frame).collect::<Vec<_>>(),
-        );
+        check(Film::new(&scene, &moments, 15), &moments.iter().map(frame).collect::<Vec<_>>());
     }
 }
 

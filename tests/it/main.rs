@@ -5,6 +5,7 @@
 mod support;
 
 mod author;
+mod cards;
 mod convert;
 mod trust;
 mod validate;

@@ -48,7 +48,7 @@ struct Column {
 impl Column {
     /// The room above the cursor, which is narrower beside the QR code.
     fn row(&self) -> Area {
-        let beside = self.qr.filter(|qr| self.cursor > qr.y - 8.0);
+        let beside = self.qr.filter(|qr| self.cursor > qr.y - 12.0);
         Area::new(
             self.left,
             self.cursor,
@@ -127,7 +127,7 @@ fn quote(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
     const INDENT: f32 = 34.0;
     let Some(sample) = claims.persona.text("/voice/written/sample") else { return };
     let text = page.set("voice.written.sample", sample, &styles.quote, column.row().width - INDENT);
-    let row = column.take(text.height(), 10.0);
+    let row = column.take(text.height(), 14.0);
     let (mark, x) = if text.is_rtl() {
         (Transform::from_row(-1.0, 0.0, 0.0, 1.0, row.right(), row.y + 5.0), row.x)
     } else {
@@ -147,6 +147,10 @@ fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
         column.qr.map_or(0.0, |qr| column.cursor - qr.y) - if base.is_some() { LABEL } else { 0.0 };
     let slot = column.take(spare.max(WAVEFORM_HEIGHT), 4.0);
     if let Some(base) = base {
+        // Just level with the QR code's top, the label steps up to have the full width.
+        if let Some(qr) = column.qr.filter(|qr| column.cursor < qr.y + 8.0) {
+            column.cursor = column.cursor.min(qr.y - 12.0);
+        }
         let room = column.row().width;
         let style = claims
             .persona

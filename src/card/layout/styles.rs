@@ -87,7 +87,7 @@ impl Styles {
             voice_style: style(
                 Typeface::Body,
                 theme.muted,
-                if is_card { &[(20.0, 1), (19.0, 1), (19.0, 2)] } else { &[(20.0, 1)] },
+                if is_card { &[(20.0, 1), (19.0, 1), (18.0, 1), (18.0, 2)] } else { &[(20.0, 1)] },
                 0.0,
             ),
             quote: style(Typeface::Italic, theme.body, QUOTE, 0.0),

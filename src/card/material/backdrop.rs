@@ -9,7 +9,7 @@ use crate::draw::foil::Grain;
 use crate::draw::math::{angle, ease, floor, fract, hash, length, mix, off_whole, ramp};
 
 const RAYS: f32 = 56.0;
-const PRISMS: f32 = 44.0;
+const PRISMS: f32 = 34.0;
 
 /// A point, seen from behind the subject.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ impl Material {
                 let (prism, cover) = self.prism_shard(at, self.sweep(x, y));
                 let night = Grain {
                     ramp: 0.8 * HUES,
-                    tone: 0.97 - 0.9 * ease(130.0, 500.0, at.radius),
+                    tone: 0.97 - 0.9 * ease(130.0, 470.0, at.radius),
                     ..Grain::default()
                 };
                 let tone =
@@ -99,18 +99,19 @@ impl Material {
     fn prism_shard(&self, at: Polar, sweep: f32) -> (Grain, f32) {
         let turn = angle(at.dx, at.dy) + 0.5;
         let (index, across) = (floor(turn * PRISMS), fract(turn * PRISMS) - 0.5);
-        let tip = 285.0 + 70.0 * (index & 1) as f32 + 70.0 * hash(index, 4, self.seed);
-        let grown = ramp(tip, tip + 300.0, at.radius);
+        let tip = 310.0 + 55.0 * (index & 1) as f32 + 50.0 * hash(index, 4, self.seed);
+        let grown = ramp(tip, tip + 150.0, at.radius);
         let to_units = TAU * at.radius / PRISMS;
-        let facet = mix(0.44, 0.68, self.edge(across * to_units));
+        let margin = (0.5 * grown - across.abs()) * to_units - 0.6;
+        let facet = mix(0.36, 0.62, self.edge(across * to_units));
         let grain = Grain {
-            ramp: (index as f32 / PRISMS * 2.0 + hash(0, 0, self.seed)) * HUES,
-            tone: facet + 0.24 * (1.0 - grown),
+            ramp: (index as f32 / PRISMS * 3.0 + at.radius / 900.0 + hash(0, 0, self.seed)) * HUES,
+            tone: facet + 0.3 * ramp(tip + 220.0, tip, at.radius),
             swing: 20.0,
             phase: if index & 1 == 0 { sweep } else { -sweep },
             ..Grain::default()
         };
-        (grain, self.edge((0.5 * grown - across.abs()) * to_units - 0.6))
+        (grain, self.edge(margin))
     }
 
     /// Whether this tier veils a portrait's own backdrop.

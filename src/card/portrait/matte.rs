@@ -109,12 +109,14 @@ pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
     // Carry the backdrop's colour a little way into the subject, counting the steps.
     let mut steps = vec![u8::MAX; grid.colours.len()];
     reached.iter().for_each(|&cell| steps[cell] = 0);
-    let (mut behind, mut next) = (grid.colours.clone(), 0);
+    let (mut behind, mut past_hair, mut next) = (grid.colours.clone(), vec![false; steps.len()], 0);
     while let Some(&cell) = reached.get(next) {
         for other in grid.neighbours(cell) {
-            let further = steps[cell] + resistance(grid.colours[other], behind[cell]);
+            let cost = resistance(grid.colours[other], behind[cell], past_hair[cell]);
+            let further = steps[cell] + cost;
             if further < steps[other] && further <= FRINGE {
-                (steps[other], behind[other]) = (further, behind[cell]);
+                (steps[other], behind[other], past_hair[other]) =
+                    (further, behind[cell], cost == 1);
                 reached.push(other);
             }
         }
@@ -125,33 +127,36 @@ pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
     for cell in (0..steps.len()).filter(|&cell| steps[cell] <= FRINGE) {
         let (left, top) = (cell % grid.columns * grid.step, cell / grid.columns * grid.step);
         let is_open = steps[cell] == 0 && grid.neighbours(cell).all(|other| steps[other] == 0);
-        let nearness = (i32::from(FRINGE + 1 - steps[cell]) * 256 / 6).min(256);
+        // Deep in the subject only what is almost wholly backdrop is taken, which spares grey hair.
+        let least =
+            if past_hair[cell] { (i32::from(steps[cell]) * 12 - 24).clamp(0, 140) } else { 0 };
         for y in top..(top + grid.step).min(height) {
             for pixel in &mut pixels[y * width + left..y * width + (left + grid.step).min(width)] {
-                *pixel = if is_open { [0; 4] } else { unmixed(*pixel, behind[cell], nearness) };
+                *pixel = if is_open { [0; 4] } else { unmixed(*pixel, behind[cell], least) };
             }
         }
     }
     true
 }
 
-/// Dark hair lets the search through to the gaps in it. Skin and pale clothes soon stop it, or
-/// eyes, teeth and collars would be taken for gaps.
-fn resistance(colour: Rgb, backdrop: Rgb) -> u8 {
+/// Hair lets the search through to the gaps in it. Skin soon stops it, or eyes and teeth would be
+/// taken for gaps; so does anything pale that touches the backdrop, such as a white shirt.
+fn resistance(colour: Rgb, backdrop: Rgb, is_past_hair: bool) -> u8 {
     match (colour[0], tint_gap(colour, backdrop)) {
-        (..150, _) => 1,
-        (_, ..40) => 2,
+        (..150, _) | (_, 16..60) => 1,
+        (_, ..16) if is_past_hair => 1,
         _ => 6,
     }
 }
 
 /// Takes the backdrop's share out of a pixel at the subject's edge, leaving skin as it is.
-fn unmixed(pixel: [u8; 4], backdrop: Rgb, nearness: i32) -> [u8; 4] {
+/// Shares are in 256ths, and one below `least` counts as none.
+fn unmixed(pixel: [u8; 4], backdrop: Rgb, least: i32) -> [u8; 4] {
     let colour = [pixel[0], pixel[1], pixel[2]].map(i32::from);
     // Slightly generous, so that noise in the backdrop does not stay behind as a haze.
     let most = (0..3).map(|i| colour[i] * 266 / backdrop[i].max(1)).min().unwrap_or(0).min(256);
     let plainness = ((44 - tint_gap(colour, backdrop)) * 256 / 32).clamp(0, 256);
-    let share = (most * plainness / 256) * nearness / 256;
+    let share = (most - least).max(0) * plainness / (256 - least);
     let alpha = (i32::from(pixel[3]) - share * 255 / 256).max(0);
     let [r, g, b] =
         std::array::from_fn(|i| (colour[i] - backdrop[i] * share / 256).clamp(0, alpha) as u8);

@@ -26,7 +26,7 @@ Examples:
   openagent card --handle pilot")]
 pub(in crate::cli) struct Args {
     /// Files, folders, or - for standard input
-    #[arg(value_name = "FILE", required_unless_present = "handle")]
+    #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     /// Render the persona that a registry serves under this slug
     #[arg(long, value_name = "SLUG", conflicts_with_all = ["files", "no_registry"])]
@@ -89,6 +89,18 @@ pub(in crate::cli) struct Args {
     /// Threads to use [default: every core]
     #[arg(long, short, value_name = "N")]
     pub(super) jobs: Option<NonZeroUsize>,
+    /// The same as `export --to charactercard`
+    #[arg(long, visible_alias = "to-cc", conflicts_with_all = ["from_charactercard", "handle"])]
+    pub(super) to_charactercard: bool,
+    /// With --to-charactercard, write a V2 card
+    #[arg(long, requires = "to_charactercard", conflicts_with = "v3")]
+    pub(super) v2: bool,
+    /// With --to-charactercard, write a V3 card, which is the default
+    #[arg(long, requires = "to_charactercard")]
+    v3: bool,
+    /// Import one character card, to standard output or -o
+    #[arg(long, visible_alias = "from-cc", conflicts_with = "handle")]
+    pub(super) from_charactercard: bool,
     #[command(flatten)]
     pub(super) fonts: FontFlags,
     #[command(flatten)]

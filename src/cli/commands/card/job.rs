@@ -82,6 +82,15 @@ impl Job<'_> {
         report.text = report
             .text
             .field("minted", format!("{file} is now signed; its key is {key} (back it up)"));
+        if !self.is_fleet {
+            report.text = report.text.field(
+                "next",
+                format!(
+                    "{} checks it; mint again after any edit",
+                    summary::command("doctor", &file)
+                ),
+            );
+        }
         summary::extend(&mut report.json, json!({ "minted": true, "keyPath": key }));
         Ok(report)
     }

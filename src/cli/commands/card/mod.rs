@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 pub(super) use self::args::Args;
 use self::job::Job;
+use super::convert;
 use crate::cli::batch::Batch;
 use crate::cli::input::{Input, Inputs};
 use crate::cli::report::{Exit, Format};
@@ -16,6 +17,21 @@ use crate::{Error, Result};
 const MOST_JOBS: usize = 256;
 
 pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
+    if args.files.is_empty() && args.handle.is_none() {
+        return Err(Error::usage("card needs a persona file, a folder or --handle SLUG")
+            .with_hint("`openagent init` writes a persona"));
+    }
+    if args.to_charactercard || args.from_charactercard {
+        let ([file], out) = (args.files.as_slice(), args.out.as_deref()) else {
+            return Err(Error::usage("a character card is converted from one file")
+                .with_hint("`openagent import` takes many"));
+        };
+        return if args.to_charactercard {
+            convert::to_character_card(file, args.v2, out, format)
+        } else {
+            convert::from_character_card(file, out, format)
+        };
+    }
     let (options, budget) = args.options()?;
     let inputs = Inputs::gather(&args.files);
     if inputs.many && inputs.all.len() > 1 && args.out.is_some() {

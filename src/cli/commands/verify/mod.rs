@@ -15,7 +15,7 @@ use crate::cli::terminal::{CAUTION, Text};
 use crate::persona::face::Face;
 use crate::system::net::Network;
 use crate::trust::provenance::{self, Provenance};
-use crate::{Persona, Result, limits};
+use crate::{Error, Persona, Result, limits};
 
 /// Check the signature of a persona, or of a card picture
 #[derive(clap::Args)]
@@ -53,6 +53,11 @@ pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
             input.read_as(
                 |start| if check::is_picture(start) { limits::CARD } else { limits::PERSONA },
             )?;
+        if bytes.get(4..8) == Some(b"ftyp") || bytes.starts_with(b"<svg") {
+            return Err(Error::usage("an MP4 or SVG card carries no proof").with_hint(
+                "verify the persona file, a PNG or APNG card, or a screenshot of this one",
+            ));
+        }
         if !check::is_picture(&bytes) {
             let found = Persona::parse(&bytes)?.based_at(input.base());
             return Ok(persona(args, &input.name(), &found, face.as_ref(), &network));

@@ -1,0 +1,96 @@
+//! Work that grows with the number of agents.
+
+use std::path::Path;
+
+use openagent::{Persona, SecretKey};
+use serde_json::{Map, json};
+
+use crate::measure::{Bench, median, once, row, table, time, watched};
+
+fn key(number: usize) -> SecretKey {
+    let mut seed = [0; 32];
+    seed[..8].copy_from_slice(&(number as u64).to_le_bytes());
+    SecretKey::from_seed(&seed)
+}
+
+/// A folder of signed personas with generated art, in the tiers that their keys roll.
+fn cast(bench: &Bench, size: usize) -> String {
+    let template =
+        include_str!("../../examples/wick.persona.yaml").replace("./faces/wick.png", "generated");
+    for number in 0..size {
+        let persona = Persona::parse(template.replace("id: wick", &format!("id: agent-{number}")));
+        let minted = persona.and_then(|persona| persona.mint(&key(number))).expect("it mints");
+        bench.write(&format!("cast-{size}/{number}.persona.yaml"), minted.to_bytes());
+    }
+    format!("cast-{size}")
+}
+
+pub fn scale(bench: &Bench) {
+    table(&[
+        "Personas",
+        "`validate`",
+        "`verify`",
+        "900 px stills",
+        "Stills a second",
+        "Memory",
+        "Again, unchanged",
+    ]);
+    for size in [100, 1_000, 10_000] {
+        let cast = cast(bench, size);
+        let [validate, verify] = ["validate", "verify"]
+            .map(|verb| median(|| once(&mut bench.ours(&format!("{verb} {cast}")))));
+        let line = format!("card {cast} --static --out-dir cards");
+        let (stills, memory) = watched(&mut bench.ours(&line));
+        let rate = format!("{:.0}", size as f64 / stills.as_secs_f64());
+        row(&[
+            size.to_string(),
+            time(validate),
+            time(verify),
+            time(stills),
+            rate,
+            memory,
+            time(once(&mut bench.ours(&line))),
+        ]);
+        std::fs::remove_dir_all(bench.path("cards")).expect("the cards are removed");
+    }
+}
+
+pub fn rest(bench: &Bench, persona: &Path) {
+    table(&["Job", "Time"]);
+    let report = |job: &str, duration| row(&[job.to_owned(), time(duration)]);
+
+    let did = key(0).did().to_string();
+    let members: Map<_, _> =
+        (0..100_000).map(|number| (format!("agent-{number}"), json!(did))).collect();
+    bench.write(
+        "large/index.json",
+        json!({ "slugs": members.keys().collect::<Vec<_>>(), "members": members }).to_string(),
+    );
+    key(0).save(bench.path("large.key")).expect("a key file");
+    once(&mut bench.ours("registry sign large --key large.key"));
+    let cast = cast(bench, 1_000);
+    let tier = format!("tier {cast}/0.persona.yaml --registry name=large,url=large,key={did}");
+    let answer =
+        bench.ours(&tier).stdout(std::process::Stdio::piped()).output().expect("it runs").stdout;
+    assert!(String::from_utf8_lossy(&answer).contains("MYTHICAL"));
+    report("`tier` against an index of 100,000 members", median(|| once(&mut bench.ours(&tier))));
+
+    let agent = |number| json!({ "name": format!("agent_{number}"), "role": "Refunds", "model": "a/b", "tools": ["look"], "collaborates_with": [] });
+    bench.write(
+        "fleet.json",
+        json!({ "agents": (0..1_000).map(agent).collect::<Vec<_>>() }).to_string(),
+    );
+    report(
+        "`import --mint` of 1,000 agents",
+        once(
+            bench
+                .ours("import fleet.json --out-dir imported --mint")
+                .stderr(std::process::Stdio::null()),
+        ),
+    );
+
+    let gallery = format!("gallery {cast} -o site");
+    report("`gallery` of 1,000 agents", once(&mut bench.ours(&gallery)));
+    report("the same `gallery` again, unchanged", once(&mut bench.ours(&gallery)));
+    let _ = persona;
+}

@@ -1,0 +1,44 @@
+//! Whole-process timings, printed as Markdown tables.
+//!
+//! `cargo bench -- [SECTION…] [--persona FILE] [--against 'COMMAND']`
+//!
+//! The sections are `cards`, `memory`, `fleets` and `rest`; all run by default. `--against` names
+//! another OpenAgent tool, which is given the same arguments in the same run.
+
+mod cards;
+mod fleets;
+mod measure;
+
+use std::path::PathBuf;
+
+use measure::Bench;
+
+fn main() {
+    let mut persona =
+        PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/ember.persona.yaml"));
+    let (mut against, mut sections) = (None, Vec::new());
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--persona" => persona = arguments.next().expect("--persona takes a file").into(),
+            "--against" => against = arguments.next().and_then(|command| shlex::split(&command)),
+            "cards" | "memory" | "fleets" | "rest" => sections.push(argument),
+            other => panic!("unknown argument {other}; see the top of benches/speed/main.rs"),
+        }
+    }
+    let (bench, persona) = (Bench::new(), persona.canonicalize().expect("the persona exists"));
+    let wanted =
+        |section: &str| sections.is_empty() || sections.iter().any(|named| named == section);
+    if wanted("cards") {
+        cards::compare(&bench, &persona, against.as_deref());
+    }
+    if wanted("memory") {
+        cards::memory(&bench, &persona);
+    }
+    if wanted("fleets") {
+        fleets::scale(&bench);
+    }
+    if wanted("rest") {
+        fleets::rest(&bench, &persona);
+    }
+}

@@ -1,0 +1,56 @@
+//! Doors into private code for the benchmark and the fuzz targets. Not part of the library's API.
+
+use std::time::Duration;
+
+use crate::{CardOptions, Profile, Result};
+
+/// The time that a card's encoder takes on frames that are already drawn.
+pub fn encoder_floor(profile: &Profile, options: &CardOptions) -> Result<Duration> {
+    crate::card::floor::measure(profile, options)
+}
+
+/// Reads `first` as a document, and edits it to hold the value of `second`.
+#[cfg(fuzzing)]
+pub fn edit(first: &[u8], second: &[u8]) {
+    use crate::document::{Document, emit};
+    let (Ok(first), Ok(second)) = (Document::parse(first), Document::parse(second)) else { return };
+    if second
+        .value()
+        .as_object()
+        .is_some_and(|fields| !fields.is_empty() && fields.keys().all(|key| key.len() < 100))
+    {
+        let _ = first.rewritten(second.value());
+        let written = Document::parse(emit::inline(second.value()).as_bytes());
+        assert_eq!(written.expect("what we write parses").value(), second.value());
+    }
+}
+
+/// Checks `card` with its proof replaced by `proof`, and returns the profile if it is believed in full.
+#[cfg(fuzzing)]
+pub fn check_proof(card: &[u8], proof: &[u8]) -> Option<Profile> {
+    use crate::card::check::{Finding, check};
+    use crate::encode::chunks::{SIGNATURE, chunks, write_chunk};
+    let mut forged = SIGNATURE.to_vec();
+    for chunk in chunks(card).ok()? {
+        let text = [b"openagent:proof\0", proof].concat();
+        write_chunk(
+            &mut forged,
+            &chunk.kind,
+            if chunk.keyword().is_some() { &text } else { chunk.data },
+        );
+    }
+    let (verifier, renderer) =
+        (crate::Verifier::offline(), crate::Renderer::new().without_system_fonts());
+    match check(&forged, crate::persona::face::Base::Nowhere, None, &verifier, &renderer).ok()? {
+        Finding::Proof { profile, fault: None, unchecked } if unchecked.is_empty() => {
+            Some(*profile)
+        }
+        _ => None,
+    }
+}
+
+/// Runs every importer on the bytes.
+#[cfg(fuzzing)]
+pub fn import(bytes: &[u8]) {
+    crate::convert::fuzz(bytes);
+}
