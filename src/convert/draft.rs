@@ -60,7 +60,7 @@ impl Draft {
         let prompt = Prompt::new(markdown);
         self.role = self.role.take().or_else(|| prompt.role());
         self.behavior = self.behavior.take().or_else(|| prompt.behavior());
-        self.sample = self.sample.take().or_else(|| prompt.sample());
+        self.sample = self.sample.take().or_else(|| prompt.sample(self.role.as_deref()));
         self.rules.extend(prompt.rules());
         if !prompt.is_empty() {
             self.left_out.push(format!("the full {what}"));

@@ -117,8 +117,9 @@ impl Prompt {
         rules.into_iter().filter(|rule| seen.insert(rule.clone())).take(MOST_RULES).collect()
     }
 
-    /// A quotation, something said in the first person, or the introduction turned round.
-    pub(super) fn sample(&self) -> Option<String> {
+    /// A quotation, something said in the first person, or the introduction turned round. An
+    /// introduction that only repeats the role gives way to a rule.
+    pub(super) fn sample(&self, role: Option<&str>) -> Option<String> {
         let quoted = self.0.iter().find(|block| block.kind == Kind::Quotation);
         let quoted = quoted.map(|block| plain(&block.text)).filter(|text| !is_admonition(text));
         let lead = self.lead();
@@ -126,7 +127,12 @@ impl Prompt {
         quoted
             .or_else(|| lead.iter().find(is_own).cloned())
             .and_then(|text| prose::line(text.trim_matches(['"', '“', '”']), LINE))
-            .or_else(|| lead.iter().find_map(|sentence| prose::first_person(sentence)))
+            .or_else(|| {
+                let introduction =
+                    lead.iter().find_map(|sentence| prose::first_person(sentence))?;
+                let is_bare = role.is_some_and(|role| prose::ends_with_role(&introduction, role));
+                Some(self.rules().pop().filter(|_| is_bare).unwrap_or(introduction))
+            })
     }
 }
 

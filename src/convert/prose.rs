@@ -159,6 +159,11 @@ pub(super) fn title(predicate: &str) -> Option<String> {
     phrase(words.join(" ").trim_end_matches([',', ';', '!']))
 }
 
+/// Whether an introduction says nothing after the role that was taken from it.
+pub(super) fn ends_with_role(sentence: &str, role: &str) -> bool {
+    sentence.trim_end_matches('.').to_lowercase().ends_with(&role.to_lowercase())
+}
+
 /// "You are …" as the agent would say it, unless another "you" makes that unsafe.
 pub(super) fn first_person(sentence: &str) -> Option<String> {
     let rest = predicate(sentence)?;

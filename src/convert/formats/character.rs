@@ -96,6 +96,11 @@ fn character(data: &Value) -> Result<Draft> {
             || ["She", "He"].contains(&subject);
         prose::title(prose::predicate(sentence).unwrap_or(rest)).filter(|_| is_about_them)
     });
+    if let (Some(role), [first, rest @ ..]) = (&introduced, &prose::sentences(&description)[..])
+        && prose::ends_with_role(first, role)
+    {
+        draft.behavior = prose::line(&prose::join(rest), LINE).or(draft.behavior.take());
+    }
     let traits = Some(&personality).filter(|text| !text.is_empty());
     draft.role = introduced.or_else(|| prose::phrase(traits.or(about)?));
     let rules = prose::sentences(&personality).into_iter().take(5);

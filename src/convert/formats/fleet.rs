@@ -8,6 +8,7 @@ use crate::convert::markdown::plain;
 use crate::convert::names::{capitalise, display};
 use crate::convert::prose::{self, LINE, listing};
 use crate::convert::source::{Source, amount, has_any, names, required, scalar};
+use crate::text::count;
 use crate::{Error, Result};
 
 pub(super) const IMPORTER: Importer =
@@ -40,18 +41,22 @@ fn draft(agent: &Value) -> Result<Draft> {
     let mut draft = Draft::new(&required(agent, "name")?);
     let contract = &agent["contract"];
     draft.collaborators = names(&agent["collaborates_with"]);
-    if let Some(role) = scalar(&agent["role"]).map(|role| plain(&role)) {
-        draft.role = prose::phrase(&role);
-        draft.behavior = behavior(&role, &draft.collaborators);
-    } else {
-        draft.behavior = scalar(&agent["description"]).and_then(|text| prose::line(&text, LINE));
-    }
     draft.sample = scalar(&contract["why"]).and_then(|why| prose::line(&why, LINE));
 
     let mut approvals = names(&contract["always_needs_human"]);
     approvals.extend(scalar(&contract["needs_human_above"]).map(|limit| format!("above {limit}")));
     let (changes, forbidden) = (names(&contract["may_mutate"]), names(&contract["must_not_call"]));
     let mutates = agent["mutates"].as_bool().or((!changes.is_empty()).then_some(true));
+    let tools = agent.get("tools").unwrap_or(&contract["may_call"]);
+    let role = scalar(&agent["role"]).map(|role| plain(&role));
+    draft.role = role.as_deref().and_then(prose::phrase);
+    // A card shows the role above the behavior, so a role that fits there is not said again.
+    let is_said = role.as_deref().map(|role| capitalise(role.trim_end_matches('.'))) == draft.role;
+    let reach = mutates
+        .filter(|_| is_said && !tools.is_null())
+        .map(|mutates| reach(names(tools).len(), mutates));
+    let about = scalar(&agent["description"]).map(|text| plain(&text)).or(reach).or(role);
+    draft.behavior = about.and_then(|about| behavior(&about, &draft.collaborators));
     if mutates == Some(false) {
         draft.rules.push("Read and report; change nothing.".to_owned());
     }
@@ -66,7 +71,7 @@ fn draft(agent: &Value) -> Result<Draft> {
     }
 
     draft.capability("model", scalar(&agent["model"]));
-    draft.tools(agent.get("tools").unwrap_or(&contract["may_call"]));
+    draft.tools(tools);
     let limits =
         [("max_tool_calls_per_task", "tool calls a task"), ("max_seconds_per_turn", "s a turn")];
     let limits =
@@ -77,7 +82,10 @@ fn draft(agent: &Value) -> Result<Draft> {
     draft.capability_list("approvals", approvals);
     draft.capability_list("mutating_tools", changes);
     draft.capability_list("forbidden_tools", forbidden);
-    draft.leave_out_rest(agent, "name model role tools mutates collaborates_with contract");
+    draft.leave_out_rest(
+        agent,
+        "name description model role tools mutates collaborates_with contract",
+    );
     draft.leave_out_rest(
         contract,
         "agent may_call may_mutate must_not_call needs_human_above always_needs_human why \
@@ -86,9 +94,17 @@ fn draft(agent: &Value) -> Result<Draft> {
     Ok(draft)
 }
 
-/// The role in full, and whom the agent works with if that fits.
-fn behavior(role: &str, collaborators: &[String]) -> Option<String> {
-    let mut text = capitalise(role);
+fn reach(tools: usize, mutates: bool) -> String {
+    match (tools, mutates) {
+        (0, _) => "Uses no tools".to_owned(),
+        (_, true) => format!("Acts and makes changes with {}", count(tools, "tool")),
+        (_, false) => format!("Looks things up with {}, and changes nothing", count(tools, "tool")),
+    }
+}
+
+/// What the agent does, and whom the agent works with if that fits.
+fn behavior(about: &str, collaborators: &[String]) -> Option<String> {
+    let mut text = capitalise(about);
     if text.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')') {
         text.push('.');
     }

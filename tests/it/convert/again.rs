@@ -43,7 +43,7 @@ fn the_source_updates_its_fields_and_the_user_keeps_theirs() {
     let after = persona(&sandbox, "dues-agent");
     assert_eq!(
         [&after["role"], &after["behavior"], &after["posts_about"][0]],
-        ["Purser", "Dues.", "coins"]
+        ["Purser", "Acts and makes changes with 2 tools.", "coins"]
     );
     assert_eq!(after["provenance"]["created_by"], key);
     assert_eq!(

@@ -31,7 +31,7 @@ fn every_fixture_reads_well() {
 marlow | Marlow | Berth planner | I have never lost a ship, and I have misplaced only two.
 quay-notice-mailer | Notice Mailer | Quay agent | It's ready, and waits for your sign-off.
 gate-keeper | Gate Keeper | Checks each manifest at the gate | Reads papers that strangers wrote, so it can change nothing.
-fog-watch | Fog Watch | Terse fog lookout | I'm a terse fog lookout.
+fog-watch | Fog Watch | Terse fog lookout | Never round a distance up.
 dispatcher | Dispatcher | Tug dispatcher | I'm the tug dispatcher for a small harbour.
 pilot-booking-agent | Pilot Booking Agent | Pilot bookings | Try me: Book a pilot for the morning tide.
 old-brine | Old Brine | Retired lighthouse keeper | Sit down. This one starts with a gull.
@@ -46,6 +46,8 @@ barnacle | Barnacle | Hull inspector | I'm the last one to let go.";
     }
     for (id, behavior) in [
         ("log-reader", "Called in to find the first error in a long log."),
+        ("dues-agent", "Acts and makes changes with 2 tools. Works with Gate Keeper."),
+        ("captain-selkie", "She knows every rock by its first name."),
         ("sql-reviewer", "Reviews migrations for locks and lost data."),
         ("barnacle", "Finds the rust under the paint. Stubborn, cheerful, thorough."),
         ("skrepka", "Sorts the harbour's post, and reads the user the postcards aloud."),
