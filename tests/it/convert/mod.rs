@@ -1,6 +1,7 @@
 //! `import` and `export`.
 
 mod again;
+mod card_flags;
 mod carriers;
 mod export;
 mod formats;
