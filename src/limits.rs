@@ -61,6 +61,9 @@ pub(crate) const FRAMES: RangeInclusive<u32> = 2..=240;
 pub(crate) const FPS: RangeInclusive<u32> = 1..=60;
 pub(crate) const AUDIO_SECONDS: u32 = 60;
 
+/// Each signature hashes the whole body again, so their number must be bounded.
+pub(crate) const RECEIPT_SIGNATURES: usize = 64;
+
 pub(crate) const FETCH_DEADLINE: Duration = Duration::from_secs(10);
 pub(crate) const SPEECH_DEADLINE: Duration = Duration::from_secs(120);
 pub(crate) const REDIRECTS: usize = 5;

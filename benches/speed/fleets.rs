@@ -1,9 +1,13 @@
 //! Work that grows with the number of agents.
 
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use openagent::{Persona, SecretKey};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use crate::measure::{Bench, median, once, row, table, time, watched};
 
@@ -70,8 +74,7 @@ pub fn rest(bench: &Bench, persona: &Path) {
     once(&mut bench.ours("registry sign large --key large.key"));
     let cast = cast(bench, 1_000);
     let tier = format!("tier {cast}/0.persona.yaml --registry name=large,url=large,key={did}");
-    let answer =
-        bench.ours(&tier).stdout(std::process::Stdio::piped()).output().expect("it runs").stdout;
+    let answer = bench.ours(&tier).stdout(Stdio::piped()).output().expect("it runs").stdout;
     assert!(String::from_utf8_lossy(&answer).contains("MYTHICAL"));
     report("`tier` against an index of 100,000 members", median(|| once(&mut bench.ours(&tier))));
 
@@ -82,15 +85,44 @@ pub fn rest(bench: &Bench, persona: &Path) {
     );
     report(
         "`import --mint` of 1,000 agents",
-        once(
-            bench
-                .ours("import fleet.json --out-dir imported --mint")
-                .stderr(std::process::Stdio::null()),
-        ),
+        once(bench.ours("import fleet.json --out-dir imported --mint").stderr(Stdio::null())),
     );
 
     let gallery = format!("gallery {cast} -o site");
     report("`gallery` of 1,000 agents", once(&mut bench.ours(&gallery)));
     report("the same `gallery` again, unchanged", once(&mut bench.ours(&gallery)));
-    let _ = persona;
+    report("a keystroke in `preview`, from request to picture", keystroke(bench, persona));
+}
+
+fn keystroke(bench: &Bench, persona: &Path) -> Duration {
+    let mut command = bench.ours("preview --no-open --port 0 --json");
+    let mut editor = command.arg(persona).stdout(Stdio::piped()).spawn().expect("it starts");
+    let mut greeting = String::new();
+    BufReader::new(editor.stdout.as_mut().expect("a pipe"))
+        .read_line(&mut greeting)
+        .expect("its address");
+    let greeting: Value = serde_json::from_str(&greeting).expect("JSON");
+    let (host, token) = greeting["url"]
+        .as_str()
+        .and_then(|url| url.strip_prefix("http://")?.split_once('/'))
+        .expect("a URL");
+    let (text, mut typed) = (std::fs::read_to_string(persona).expect("a persona"), String::new());
+    let time = median(|| {
+        typed.push('a');
+        let body = json!({ "text": text, "edits": [{ "path": ["behavior"], "value": typed }], "tier": null, "fetch": false, "width": 600 }).to_string();
+        let head = format!(
+            "POST /{token}api/draft HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {}",
+            body.len()
+        );
+        let (started, mut answer) = (Instant::now(), String::new());
+        let mut stream = TcpStream::connect(host).expect("it listens");
+        stream
+            .write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+            .and_then(|()| stream.read_to_string(&mut answer))
+            .expect("an answer");
+        assert!(answer.contains("data:image/jpeg"), "{answer}");
+        started.elapsed()
+    });
+    editor.kill().and_then(|()| editor.wait()).expect("it stops");
+    time
 }

@@ -10,9 +10,9 @@ use super::material::{Material, Theme};
 use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
 use super::{CardOptions, guilloche, options};
-use crate::draw::foil::Foil;
+use crate::draw::foil::{Cell, Foil, RUN, Run};
 use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, over, scaled, snapped};
-use crate::draw::math::{ease, ramp};
+use crate::draw::math::{ease, ramp, round};
 use crate::draw::scene::{Motion, Scene};
 use crate::{Error, Result, Tier};
 
@@ -57,7 +57,7 @@ impl Layers {
             art.subject.is_some(),
         );
         let foil = material.foil();
-        inlay(&mut ground, &art, window, scale, layout, (&material, &foil));
+        inlay(&mut ground, art, window, scale, layout, (&material, &foil));
         layout.frame.cut(&mut ground, scale);
         let (waveform, glints) = (
             Waveform::new(claims.persona, options.clip.as_deref(), layout.waveform, tier),
@@ -79,7 +79,7 @@ impl Layers {
         Scene::new(
             self.ground,
             self.scale,
-            (self.foil, |x, y| material.grain(x, y)),
+            (self.foil, |run, cells: &mut _| material.fill(run, cells)),
             self.motion,
             animated,
         )
@@ -147,47 +147,46 @@ fn panel(
 /// Lays the portrait on the panel, fading it out behind the name of an upright card.
 fn inlay(
     ground: &mut Pixmap,
-    art: &Art,
+    mut art: Art,
     window: Area,
     scale: f32,
     layout: &Layout,
     (material, foil): (&Material, &Foil),
 ) {
     let (stride, columns, unit) = (ground.width() as usize * 4, window.width as usize, 1.0 / scale);
-    let rows = ground.data_mut().par_chunks_mut(stride).skip(window.y as usize);
-    rows.zip(art.pixels.data().par_chunks(columns * 4)).enumerate().for_each(
+    let (left, top) = (window.x as usize, window.y as usize);
+    let xs: Vec<f32> = (left..left + columns).map(|x| (x as f32 + 0.5) * unit).collect();
+    let rows = ground.data_mut().par_chunks_mut(stride).skip(top);
+    rows.zip(art.pixels.data_mut().par_chunks_mut(columns * 4)).enumerate().for_each(
         |(row, (ground, portrait))| {
-            let y = (window.y + row as f32 + 0.5) * unit;
-            let x = |column: usize| (window.x + column as f32 + 0.5) * unit;
+            let (y, portrait) =
+                (((top + row) as f32 + 0.5) * unit, portrait.as_chunks_mut::<4>().0);
+            if let Some(subject) = art.subject.as_ref().filter(|_| material.veils()) {
+                for ((pixel, veil), subject) in
+                    portrait.iter_mut().zip(material.veil(&xs, y)).zip(&subject[row * columns..])
+                {
+                    let unveiled = !(round(veil * f32::from(!subject)) as u8);
+                    *pixel = pixel.map(|channel| scaled(channel, unveiled));
+                }
+            }
             let below_name =
                 if layout.frame.sheet == Sheet::Card { y - layout.name.y } else { f32::MIN };
+            // Beside the name the only holes may be its letters, so the backdrop is painted in.
+            for (pixels, x) in
+                portrait.chunks_mut(RUN).zip((left..).step_by(RUN)).filter(|_| below_name > -6.0)
+            {
+                let Some(run) = Run::of(pixels, x, top + row, unit) else { continue };
+                let mut cells = [Cell::default(); RUN];
+                material.fill_backdrop(run, &mut cells);
+                pixels
+                    .iter_mut()
+                    .zip(cells)
+                    .for_each(|(pixel, cell)| *pixel = over(*pixel, foil.at_rest(cell)));
+            }
             let kept = (ease(FADE.1, FADE.0, below_name) * 255.0) as u8;
-            let subject = art
-                .subject
-                .as_ref()
-                .filter(|_| material.veils())
-                .map(|subject| &subject[row * columns..]);
-            let pixels = ground.as_chunks_mut::<4>().0[window.x as usize..]
-                .iter_mut()
-                .zip(portrait.as_chunks::<4>().0);
-            for (column, (panel, &portrait)) in pixels.enumerate() {
-                let mut pixel = portrait;
-                if let Some(subject) = subject.filter(|subject| subject[column] < 255) {
-                    let unveiled =
-                        !((material.veil(x(column), y) * f32::from(!subject[column])) as u8);
-                    pixel = pixel.map(|channel| scaled(channel, unveiled));
-                }
-                // Beside the name the only holes may be its letters, so the backdrop is painted in.
-                if below_name > -6.0 && pixel[3] < 255 {
-                    pixel = over(pixel, foil.at_rest(&material.backdrop(x(column), y)));
-                }
-                if kept < 255 {
-                    pixel = std::array::from_fn(|i| {
-                        scaled(pixel[i], kept).saturating_add(scaled(panel[i], !kept))
-                    });
-                }
-                let is_snapped = pixel[3] == 255 && kept > 40;
-                *panel = if is_snapped { pixel.map(snapped::<FINE_STEP>) } else { pixel };
+            for (panel, &portrait) in ground[left * 4..].iter_mut().zip(portrait.as_flattened()) {
+                let blended = scaled(portrait, kept).saturating_add(scaled(*panel, !kept));
+                *panel = if kept > 40 { snapped::<FINE_STEP>(blended) } else { blended };
             }
         },
     );

@@ -52,20 +52,27 @@ pub(super) struct Frame {
 }
 
 /// The signed distance to the edge of a rounded rectangle, positive inside.
+#[inline]
 fn inside(area: Area, radius: f32, x: f32, y: f32) -> f32 {
     let past_x = (area.x - x).max(x - area.right()) + radius;
     let past_y = (area.y - y).max(y - area.bottom()) + radius;
-    radius - length(past_x.max(0.0), past_y.max(0.0)) - past_x.max(past_y).min(0.0)
+    if past_x > 0.0 && past_y > 0.0 {
+        radius - length(past_x, past_y)
+    } else {
+        radius - past_x.max(past_y)
+    }
 }
 
 /// The lesser of two distances, with the corner between them rounded.
+#[inline]
 fn rounded_min(a: f32, b: f32, radius: f32) -> f32 {
     let overlap = (radius - (a - b).abs()).max(0.0);
-    a.min(b) - overlap * overlap / (4.0 * radius)
+    a.min(b) - overlap * overlap * (0.25 / radius)
 }
 
 impl Frame {
     /// How far a point is inside the card. A link preview has square corners, since sites crop it.
+    #[inline]
     pub(super) fn inside_card(self, x: f32, y: f32) -> f32 {
         inside(self.sheet.page(), self.corner_radius(), x, y)
     }
@@ -75,6 +82,7 @@ impl Frame {
     }
 
     /// How far a point is inside the window; negative on the frame and its tab.
+    #[inline]
     pub(super) fn inside_window(self, x: f32, y: f32) -> f32 {
         let mut window = inside(self.sheet.window(), WINDOW_RADIUS, x, y);
         if self.sheet == Sheet::Preview {
@@ -88,9 +96,10 @@ impl Frame {
     }
 
     /// How far a point is outside the tab.
+    #[inline]
     pub(super) fn outside_tab(self, x: f32, y: f32) -> f32 {
         let below = y - self.tab.1;
-        let beyond = (x - self.tab.0 + below * TAB_LEAN) / length(1.0, TAB_LEAN);
+        let beyond = (x - self.tab.0 + below * TAB_LEAN) * (1.0 / length(1.0, TAB_LEAN));
         -rounded_min(-below, -beyond, 10.0)
     }
 

@@ -28,6 +28,7 @@ pub(crate) use self::findings::Inspection;
 use self::layout::Layout;
 pub(crate) use self::options::parse_focus;
 pub use self::options::{CardFormat, CardOptions};
+pub(crate) use self::portrait::decode_upright;
 use self::portrait::{Framing, Source};
 use self::proof::Proof;
 use crate::draw::math::sin;

@@ -1,7 +1,7 @@
 //! Foil: a fixed pattern gives each pixel a phase, and one moving light picks its colour.
 
 use super::mark::{Colour, FINE_STEP, snapped};
-use super::math::floor;
+use super::math::round;
 
 /// The positions that the light takes in one loop.
 const STEPS: usize = 1024;
@@ -27,30 +27,61 @@ pub(crate) struct Grain {
 }
 
 /// A [`Grain`] packed for the integer loop that draws each frame.
-#[derive(Clone, Copy)]
-pub(super) struct Cell {
-    phase: u16,
-    ramp: u8,
-    tone: u8,
-    gain: u8,
-    swing: u8,
-    is_rough: bool,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cell {
+    /// From the low byte up: tone, gain, swing and ramp.
+    look: u32,
+    /// The phase in the low half, then a byte that is 1 if it is rough, then the alpha.
+    place: u32,
+}
+
+impl From<Grain> for Cell {
+    #[inline(always)]
+    fn from(grain: Grain) -> Self {
+        let byte = |share: f32| round(share.clamp(0.0, 1.0) * 255.0) as u32;
+        let (swing, ramp) = (round(grain.swing) as u32 & 0xff, round(grain.ramp) as u32);
+        let phase = round(grain.phase * STEPS as f32) as u32 & 0xffff;
+        Self {
+            look: byte(grain.tone) | byte(grain.gain) << 8 | swing << 16 | ramp << 24,
+            place: phase | u32::from(grain.is_rough) << 16 | byte(1.0 - grain.outside) << 24,
+        }
+    }
 }
 
 impl Cell {
-    pub(super) fn new(grain: &Grain) -> Self {
-        Self {
-            phase: floor(grain.phase * STEPS as f32) as u16,
-            ramp: floor(grain.ramp + 0.5) as u8,
-            tone: (grain.tone * 255.0) as u8,
-            gain: (grain.gain * 255.0) as u8,
-            swing: grain.swing as u8,
-            is_rough: grain.is_rough,
-        }
+    pub(super) fn moves(self) -> bool {
+        self.look & 0x00ff_ff00 != 0
     }
 
-    pub(super) fn moves(self) -> bool {
-        self.gain > 0 || self.swing > 0
+    pub(super) fn alpha(self) -> u8 {
+        (self.place >> 24) as u8
+    }
+}
+
+/// The pixels of a row whose pattern is worked out together, so that it can be vectorised.
+pub(crate) const RUN: usize = 16;
+
+/// Where [`RUN`] pixels of a row are, in design units.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub(crate) xs: [f32; RUN],
+    pub(crate) y: f32,
+    /// A bit for each pixel through which foil shows. The others' cells may be left as they are.
+    pub(crate) open: u32,
+}
+
+impl Run {
+    /// `None` if all of `pixels` are opaque.
+    #[inline]
+    pub(crate) fn of(pixels: &[[u8; 4]], left: usize, y: usize, unit: f32) -> Option<Self> {
+        let is_opaque = pixels.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel))
+            >> 24
+            == 255;
+        (!is_opaque).then(|| Self {
+            xs: std::array::from_fn(|i| (left as f32 + i as f32 + 0.5) * unit),
+            y: (y as f32 + 0.5) * unit,
+            open: pixels.iter().rev().fold(0, |bits, pixel| bits << 1 | u32::from(pixel[3] < 255)),
+        })
     }
 }
 
@@ -81,20 +112,21 @@ impl Foil {
         }
     }
 
-    /// The colour of a grain at the first moment.
-    pub(crate) fn at_rest(&self, grain: &Grain) -> [u8; 4] {
-        self.colour(Cell::new(grain), 0)
+    /// The colour of a cell at the first moment.
+    pub(crate) fn at_rest(&self, cell: Cell) -> [u8; 4] {
+        self.colour(cell, 0)
     }
 
     pub(super) fn step(turns: f32) -> u16 {
-        floor(turns * STEPS as f32) as u16
+        round(turns * STEPS as f32) as u16
     }
 
     #[inline]
     pub(super) fn colour(&self, cell: Cell, step: u16) -> [u8; 4] {
-        let light = usize::from(self.light[usize::from(cell.phase.wrapping_sub(step)) % STEPS]);
-        let ramp = usize::from(cell.ramp) + ((usize::from(cell.swing) * light) >> 8);
-        let tone = usize::from(cell.tone) + ((usize::from(cell.gain) * light) >> 8);
-        self.ramps[ramp & (self.ramps.len() - 1)][usize::from(cell.is_rough)][tone.min(255)]
+        let [tone, gain, swing, ramp] = cell.look.to_le_bytes().map(usize::from);
+        let light =
+            usize::from(self.light[usize::from((cell.place as u16).wrapping_sub(step)) % STEPS]);
+        let steps = &self.ramps[(ramp + ((swing * light) >> 8)) & (self.ramps.len() - 1)];
+        steps[(cell.place >> 16) as usize & 1][(tone + ((gain * light) >> 8)).min(255)]
     }
 }

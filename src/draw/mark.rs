@@ -179,7 +179,9 @@ pub(crate) fn resized(
     Resizer::new().resize(&from, &mut to, &options).ok()?;
     // The filter overshoots, and a premultiplied colour may not exceed its alpha.
     for pixel in target.data_mut().as_chunks_mut::<4>().0 {
-        *pixel = pixel.map(|channel| channel.min(pixel[3]));
+        if pixel[3] < 255 {
+            *pixel = pixel.map(|channel| channel.min(pixel[3]));
+        }
     }
     Some(target)
 }
@@ -196,6 +198,7 @@ pub(crate) fn pixmap(picture: image::RgbaImage) -> Option<Pixmap> {
 }
 
 /// `value × share / 255`, rounded.
+#[inline]
 pub(crate) fn scaled(value: u8, share: u8) -> u8 {
     let product = u16::from(value) * u16::from(share) + 128;
     ((product + (product >> 8)) >> 8) as u8
@@ -206,12 +209,9 @@ pub(crate) fn scaled(value: u8, share: u8) -> u8 {
 pub(crate) const FINE_STEP: u16 = 3;
 
 /// A channel rounded to a multiple of `STEP`, or to 255.
+#[inline]
 pub(crate) fn snapped<const STEP: u16>(channel: u8) -> u8 {
-    if channel == 255 {
-        255
-    } else {
-        ((u16::from(channel) + STEP / 2) / STEP * STEP).min(255) as u8
-    }
+    ((u16::from(channel) + STEP / 2) / STEP * STEP).min(255) as u8
 }
 
 /// `top` over `under`, both premultiplied.

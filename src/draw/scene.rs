@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
-use super::foil::{Cell, Foil, Grain};
+use super::foil::{Cell, Foil, RUN, Run};
 use super::mark::{Area, FINE_STEP, Mark, over, scaled, snapped};
 
 /// One instant of an animation.
@@ -42,35 +42,36 @@ fn covered(foil: [u8; 4], top: [u8; 4]) -> [u8; 4] {
 }
 
 impl Scene {
-    /// Puts foil behind every pixel of `top` that is not opaque. `pattern` takes design units.
+    /// Puts foil behind every pixel of `top` that is not opaque.
     /// A scene that is not `animated` can be drawn only at its first moment.
     pub(crate) fn new(
         mut top: Pixmap,
         scale: f32,
-        (foil, pattern): (Foil, impl Fn(f32, f32) -> Grain + Sync),
+        (foil, pattern): (Foil, impl Fn(Run, &mut [Cell; RUN]) + Sync),
         motion: Motion,
         animated: bool,
     ) -> Self {
         let (stride, unit) = (top.width() as usize * 4, 1.0 / scale);
         let flatten = |(y, row): (usize, &mut [u8])| {
-            let mut live = Vec::new();
-            for (x, pixel) in row
-                .as_chunks_mut::<4>()
-                .0
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, pixel)| pixel[3] < 255)
+            let (mut live, mut cells) = (Vec::new(), [Cell::default(); RUN]);
+            for (pixels, left) in row.as_chunks_mut::<4>().0.chunks_mut(RUN).zip((0..).step_by(RUN))
             {
-                let grain = pattern((x as f32 + 0.5) * unit, (y as f32 + 0.5) * unit);
-                let (cell, top, alpha) =
-                    (Cell::new(&grain), *pixel, 255 - (grain.outside * 255.0) as u8);
-                let [r, g, b, _] = covered(foil.colour(cell, 0), top);
-                *pixel = if alpha == 0 { [0; 4] } else { [r, g, b, alpha] };
-                // A translucent pixel stays still: formats that blend frames could not replace it.
-                if animated && alpha == 255 && cell.moves() {
-                    live.push(Live { cell, x: x as u16, top });
+                let Some(run) = Run::of(pixels, left, y, unit) else { continue };
+                pattern(run, &mut cells);
+                for (x, (pixel, &cell)) in (left..)
+                    .zip(pixels.iter_mut().zip(&cells))
+                    .filter(|(_, (pixel, _))| pixel[3] < 255)
+                {
+                    let (top, alpha) = (*pixel, cell.alpha());
+                    let [r, g, b, _] = covered(foil.at_rest(cell), top);
+                    *pixel = if alpha == 0 { [0; 4] } else { [r, g, b, alpha] };
+                    // A translucent pixel stays still: formats that blend frames could not replace it.
+                    if animated && alpha == 255 && cell.moves() {
+                        live.push(Live { cell, x: x as u16, top });
+                    }
                 }
             }
+            live.shrink_to_fit();
             live
         };
         let rows = top.data_mut().par_chunks_mut(stride).enumerate().map(flatten).collect();

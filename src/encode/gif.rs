@@ -46,7 +46,10 @@ fn moving_palette(film: Film<'_>) -> Palette {
 
 /// Floyd–Steinberg dithering, in sixteenths.
 fn first_frame(picture: Picture<'_>) -> Frame<'static> {
-    let palette = Palette::new(picture.pixels.iter().copied().step_by(3));
+    // The middle, where a face is, counts three times over.
+    let face = (picture.height() / 8..picture.height() / 2)
+        .flat_map(|y| &picture.row(y)[picture.width * 3 / 10..picture.width * 7 / 10]);
+    let palette = Palette::new(picture.pixels.iter().step_by(5).chain(face.step_by(2)).copied());
     let mut indices = Vec::with_capacity(picture.pixels.len());
     let (mut errors, mut below) =
         (vec![[0_i16; 3]; picture.width + 2], vec![[0_i16; 3]; picture.width + 2]);

@@ -7,7 +7,7 @@ use image::{AnimationDecoder, RgbaImage};
 use tiny_skia::Pixmap;
 
 use super::*;
-use crate::draw::foil::{Foil, Grain};
+use crate::draw::foil::{Foil, Grain, Run};
 use crate::draw::mark::{Area, Colour, outline};
 use crate::draw::math::{ease, off_whole, ramp};
 
@@ -46,7 +46,16 @@ fn scene(seed: u64) -> (Scene, Vec<Moment>) {
         .map(|i| i as f32 / count as f32)
         .map(|at| Moment { light: at, progress: at })
         .collect();
-    (Scene::new(top, 1.0, (foil, pattern), motion, true), moments)
+    (
+        Scene::new(
+            top,
+            1.0,
+            (foil, |run: Run, cells: &mut _| *cells = run.xs.map(|x| pattern(x, run.y).into())),
+            motion,
+            true,
+        ),
+        moments,
+    )
 }
 
 /// Runs `check` on scenes and their frames, each drawn on a fresh canvas.

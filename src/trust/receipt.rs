@@ -7,11 +7,9 @@ use serde_json::{Value, json};
 
 use super::envelope;
 use crate::identity::{canonical, sha256_hex};
+use crate::limits::RECEIPT_SIGNATURES;
 use crate::system::clock;
 use crate::{Did, Error, Result, SecretKey};
-
-/// Each signature hashes the whole body again, so their number must be bounded.
-const MOST_SIGNATURES: usize = 64;
 
 pub(crate) struct Work<'a> {
     pub(crate) task: &'a str,
@@ -89,8 +87,9 @@ pub(crate) fn verify(receipt: &Value, needed: Signatures) -> Result<Checked> {
     let at = clock::parse(field("at")?).map_err(|error| Error::rejected(error.message()))?;
     let (signed_text, mut signers) = (canonical(body), Vec::new());
     let envelopes = receipt["sigs"].as_array().map_or(&[][..], Vec::as_slice);
-    if envelopes.len() > MOST_SIGNATURES {
-        let message = format!("too many signatures: the limit for a receipt is {MOST_SIGNATURES}");
+    if envelopes.len() > RECEIPT_SIGNATURES {
+        let message =
+            format!("too many signatures: the limit for a receipt is {RECEIPT_SIGNATURES}");
         return Err(Error::rejected(message));
     }
     for envelope in envelopes {

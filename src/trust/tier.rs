@@ -37,6 +37,7 @@ const PINS: [(&str, Tier); 6] = [
 ];
 
 impl Tier {
+    #[cfg(test)]
     pub(crate) const ALL: [Self; 6] =
         [Self::Ungraded, Self::Common, Self::Rare, Self::Epic, Self::Legendary, Self::Mythical];
 

@@ -145,7 +145,7 @@ fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
     // Room left beside the QR code goes to the waveform, rather than standing empty.
     let spare =
         column.qr.map_or(0.0, |qr| column.cursor - qr.y) - if base.is_some() { LABEL } else { 0.0 };
-    let slot = column.take(spare.max(WAVEFORM_HEIGHT), 4.0);
+    let slot = column.take(spare.max(WAVEFORM_HEIGHT), 8.0);
     if let Some(base) = base {
         // Just level with the QR code's top, the label steps up to have the full width.
         if let Some(qr) = column.qr.filter(|qr| column.cursor < qr.y + 8.0) {

@@ -5,113 +5,125 @@ use std::f32::consts::TAU;
 use super::{HUES, Material};
 use crate::Tier;
 use crate::card::frame::Sheet;
-use crate::draw::foil::Grain;
-use crate::draw::math::{angle, ease, floor, fract, hash, length, mix, off_whole, ramp};
+use crate::draw::foil::{Cell, Grain, RUN, Run};
+use crate::draw::math::{angle, ease, floor, fract, hash, length, mix, off_whole, ramp, round};
 
 const RAYS: f32 = 56.0;
-const PRISMS: f32 = 34.0;
+const PRISMS: f32 = 30.0;
 
 /// A point, seen from behind the subject.
 #[derive(Clone, Copy)]
 struct Polar {
-    dx: f32,
-    dy: f32,
+    turn: f32,
     /// In units of which the window is about 840 across, on either sheet.
     radius: f32,
+    /// From 0 at the subject to 1 in the corners.
+    far: f32,
+    sweep: f32,
 }
 
 impl Material {
+    #[inline(always)]
     fn polar(&self, x: f32, y: f32) -> Polar {
         let (dx, dy) = (x - self.centre.0, y - self.centre.1);
-        Polar { dx, dy, radius: length(dx, dy) * self.spread }
-    }
-
-    pub(in crate::card) fn backdrop(&self, x: f32, y: f32) -> Grain {
-        let at = self.polar(x, y);
-        let far = ease(170.0, 590.0, at.radius);
-        // It sinks down its own ramp towards the name, which keeps its colour as it darkens.
-        let dusk = if self.frame.sheet == Sheet::Card {
-            ease(self.name.y - 190.0, self.name.y + 20.0, y)
-        } else {
-            0.0
-        };
-        let grain = self.pattern(x, y, at, far);
-        let motion = ramp(0.9, 0.3, dusk);
-        Grain {
-            tone: mix(grain.tone, 0.22, 0.72 * dusk),
-            gain: grain.gain * motion,
-            swing: grain.swing * motion,
-            ..grain
+        let radius = length(dx, dy) * self.spread;
+        Polar {
+            turn: angle(dx, dy),
+            radius,
+            far: ease(170.0, 590.0, radius),
+            sweep: self.sweep(x, y),
         }
     }
 
-    fn pattern(&self, x: f32, y: f32, at: Polar, far: f32) -> Grain {
+    /// Each arm is a loop with no branch in it, which the compiler turns into vector code.
+    pub(in crate::card) fn fill_backdrop(&self, run: Run, cells: &mut [Cell; RUN]) {
         let still = |tone: f32| Grain { tone, ..Grain::default() };
         match self.tier {
-            Tier::Ungraded => still(0.86 - 0.4 * far),
-            Tier::Common => still(0.96 - 0.38 * far),
-            Tier::Rare => {
+            Tier::Ungraded => self.spread_over(run, cells, |_, at| still(0.86 - 0.4 * at.far)),
+            Tier::Common => self.spread_over(run, cells, |_, at| still(0.96 - 0.38 * at.far)),
+            Tier::Rare => self.spread_over(run, cells, |_, at| {
                 let ring =
                     self.edge(off_whole(at.radius / 104.0 + hash(2, 2, self.seed)) * 104.0 - 26.0);
-                still(0.95 - 0.56 * far + 0.03 * ring)
-            }
-            Tier::Epic => {
-                let crystal = self.crystals.at(x, y);
+                still(0.95 - 0.56 * at.far + 0.03 * ring)
+            }),
+            Tier::Epic => self.spread_over(run, cells, |x, at| {
+                let crystal = self.crystals.at(x.min(self.art_end), run.y);
                 let facet = 0.26 * (hash(crystal.id, 3, self.seed) - 0.5)
                     + 0.14 * self.edge(0.6 - crystal.crack);
-                still(0.93 - 0.56 * far + facet * (0.2 + far))
-            }
-            Tier::Legendary => {
-                let ray = self.ray(at);
-                let tone =
-                    if self.is_veil { 0.82 } else { 0.95 - 0.66 * far + (0.04 + 0.2 * far) * ray };
+                still(0.93 - 0.56 * at.far + facet * (0.2 + at.far))
+            }),
+            Tier::Legendary if self.is_veil => self.spread_over(run, cells, |_, _| still(0.82)),
+            Tier::Legendary => self.spread_over(run, cells, |_, at| {
+                let (ray, far) = (self.ray(at), at.far);
                 Grain {
-                    tone,
-                    gain: if self.is_veil { 0.0 } else { 0.34 * far * ray },
-                    phase: self.sweep(x, y),
-                    ..Grain::default()
+                    gain: 0.34 * far * ray,
+                    phase: at.sweep,
+                    ..still(0.95 - 0.66 * far + (0.04 + 0.2 * far) * ray)
                 }
+            }),
+            Tier::Mythical if self.is_veil => {
+                self.spread_over(run, cells, |_, at| self.prisms(at, 0.0).0)
             }
-            Tier::Mythical => {
-                let (prism, cover) = self.prism_shard(at, self.sweep(x, y));
-                let night = Grain {
-                    ramp: 0.8 * HUES,
-                    tone: 0.97 - 0.9 * ease(130.0, 470.0, at.radius),
-                    ..Grain::default()
-                };
-                let tone =
-                    if self.is_veil { prism.tone } else { mix(night.tone, prism.tone, cover) };
-                Grain { tone, ..if cover > 0.25 || self.is_veil { prism } else { night } }
-            }
+            Tier::Mythical => self.spread_over(run, cells, |_, at| {
+                let night =
+                    Grain { ramp: 0.8 * HUES, ..still(0.97 - 0.8 * ease(130.0, 440.0, at.radius)) };
+                let (back, back_cover) = self.prisms(at, 0.5);
+                laid(
+                    self.prisms(at, 0.0),
+                    laid((Grain { tone: back.tone * 0.62, swing: 0.0, ..back }, back_cover), night),
+                )
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn spread_over(
+        &self,
+        run: Run,
+        cells: &mut [Cell; RUN],
+        pattern: impl Fn(f32, Polar) -> Grain,
+    ) {
+        // It sinks down its own ramp towards the name, which keeps its colour as it darkens.
+        let is_card = self.frame.sheet == Sheet::Card;
+        let dusk = if is_card { ease(self.name.y - 190.0, self.name.y + 20.0, run.y) } else { 0.0 };
+        let motion = ramp(0.9, 0.3, dusk);
+        for (cell, x) in cells.iter_mut().zip(&run.xs) {
+            let grain = pattern(*x, self.polar(*x, run.y));
+            let tone = mix(grain.tone, 0.22, 0.72 * dusk);
+            *cell = Grain { tone, gain: grain.gain * motion, swing: grain.swing * motion, ..grain }
+                .into();
         }
     }
 
     /// 1 on a ray, and 0 between two. They taper outward, and are long and short in turn.
+    #[inline(always)]
     fn ray(&self, at: Polar) -> f32 {
-        let around = angle(at.dx, at.dy) * RAYS + hash(1, 1, self.seed);
-        let tip = if floor(around + 0.5) & 1 == 0 { 900.0 } else { 540.0 };
-        self.edge(
-            (0.42 * ramp(tip, 120.0, at.radius) - off_whole(around)) / RAYS * TAU * at.radius - 0.5,
-        )
+        let around = at.turn * RAYS + hash(1, 1, self.seed);
+        let (long, short) = (ramp(900.0, 120.0, at.radius), ramp(540.0, 120.0, at.radius));
+        let width = 0.42 * if round(around) & 1 == 0 { long } else { short };
+        self.edge((width - off_whole(around)) * (TAU / RAYS) * at.radius - 0.5)
     }
 
-    /// A splinter of prism that points in from the frame, and how much of this point it covers.
-    fn prism_shard(&self, at: Polar, sweep: f32) -> (Grain, f32) {
-        let turn = angle(at.dx, at.dy) + 0.5;
-        let (index, across) = (floor(turn * PRISMS), fract(turn * PRISMS) - 0.5);
-        let tip = 310.0 + 55.0 * (index & 1) as f32 + 50.0 * hash(index, 4, self.seed);
-        let grown = ramp(tip, tip + 150.0, at.radius);
-        let to_units = TAU * at.radius / PRISMS;
-        let margin = (0.5 * grown - across.abs()) * to_units - 0.6;
-        let facet = mix(0.36, 0.62, self.edge(across * to_units));
+    /// A ring of crystals that point in from the frame, and how much of this point they cover.
+    #[inline(always)]
+    fn prisms(&self, at: Polar, stagger: f32) -> (Grain, f32) {
+        let around = (at.turn + 0.5) * PRISMS + stagger;
+        let across = (fract(around) - 0.5) * (TAU / PRISMS) * at.radius;
+        // The ring closes on itself, so its last half crystal is its first.
+        let index = if floor(around) == PRISMS as i32 { 0 } else { floor(around) };
+        let tip = 325.0 - 70.0 * stagger + 55.0 * hash(index, 4, self.seed);
+        let depth = at.radius - tip;
         let grain = Grain {
-            ramp: (index as f32 / PRISMS * 3.0 + at.radius / 900.0 + hash(0, 0, self.seed)) * HUES,
-            tone: facet + 0.3 * ramp(tip + 220.0, tip, at.radius),
+            ramp: ((index as f32 - stagger) * (3.0 / PRISMS)
+                + at.radius / 900.0
+                + hash(0, 0, self.seed))
+                * HUES,
+            tone: mix(0.38, 0.62, self.edge(across)) + 0.3 * ramp(220.0, 0.0, depth),
             swing: 20.0,
-            phase: if index & 1 == 0 { sweep } else { -sweep },
+            phase: if index & 1 == 0 { at.sweep } else { -at.sweep },
             ..Grain::default()
         };
-        (grain, self.edge(margin))
+        (grain, self.edge(0.4 * depth - across.abs()))
     }
 
     /// Whether this tier veils a portrait's own backdrop.
@@ -119,13 +131,26 @@ impl Material {
         self.is_veil && self.tier >= Tier::Legendary
     }
 
-    /// How much of the foil shows through a portrait's own backdrop.
-    pub(in crate::card) fn veil(&self, x: f32, y: f32) -> f32 {
-        let at = self.polar(x, y);
+    /// How much of the foil shows through a portrait's own backdrop, along a row.
+    pub(in crate::card) fn veil(&self, xs: &[f32], y: f32) -> Vec<f32> {
+        let points = xs.iter().map(|&x| self.polar(x, y));
         if self.tier == Tier::Mythical {
-            0.85 * self.prism_shard(at, 0.0).1 * ease(330.0, 430.0, at.radius)
+            points.map(|at| 0.85 * self.prisms(at, 0.0).1 * ease(330.0, 430.0, at.radius)).collect()
         } else {
-            0.7 * ease(250.0, 470.0, at.radius) * self.ray(at)
+            points.map(|at| 0.7 * ease(250.0, 470.0, at.radius) * self.ray(at)).collect()
         }
+    }
+}
+
+/// One grain over another, by how much it covers.
+#[inline(always)]
+fn laid((top, cover): (Grain, f32), under: Grain) -> Grain {
+    let pick = |top: f32, under: f32| if cover > 0.3 { top } else { under };
+    Grain {
+        tone: mix(under.tone, top.tone, cover),
+        ramp: pick(top.ramp, under.ramp),
+        swing: pick(top.swing, under.swing),
+        phase: pick(top.phase, under.phase),
+        ..Grain::default()
     }
 }

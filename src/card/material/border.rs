@@ -8,10 +8,10 @@ use crate::draw::math::{cos, ease, floor, fract, hash, length, mix, noise, off_w
 
 /// Where the light stands, as a direction from the card.
 const LIGHT: (f32, f32) = (-0.55, -0.83);
+/// The width of the outer lip, and of the inner bead.
 const LIP: f32 = 4.5;
-const BEAD: f32 = 4.5;
 /// Half the width of the field between them.
-const FIELD: f32 = (THICKNESS - LIP - BEAD) / 2.0;
+const FIELD: f32 = THICKNESS / 2.0 - LIP;
 
 /// A point of the frame.
 struct Spot {
@@ -26,6 +26,11 @@ struct Spot {
     facing: (f32, f32),
 }
 
+/// How squarely a slope faces the light, where `rise` is its height and is `here` at this point.
+fn facing_of(rise: impl Fn(f32, f32) -> f32, x: f32, y: f32, here: f32) -> f32 {
+    (here - rise(x + LIGHT.0, y + LIGHT.1)).clamp(-1.0, 1.0)
+}
+
 impl Material {
     /// `inside` is the distance from the card's edge, and `depth` that from the window's.
     pub(super) fn border(&self, x: f32, y: f32, inside: f32, depth: f32) -> Grain {
@@ -36,10 +41,7 @@ impl Material {
         } else {
             (x - page.width / 2.0, LIGHT.0)
         };
-        let outward = |rise: &dyn Fn(f32, f32) -> f32, here: f32| {
-            (here - rise(x + LIGHT.0, y + LIGHT.1)).clamp(-1.0, 1.0)
-        };
-        let outer_facing = outward(&|x, y| self.frame.inside_card(x, y), inside);
+        let outer_facing = facing_of(|x, y| self.frame.inside_card(x, y), x, y, inside);
         let facing = (lit * from_middle.signum(), outer_facing);
         let spot = Spot {
             x,
@@ -53,16 +55,15 @@ impl Material {
         // The bead runs on across the frame at both ends of the tab.
         let from_tab = self.frame.outside_tab(x, y);
         let is_tab = from_tab < 0.0;
-        let mut grain = if is_tab { self.plate(&spot) } else { self.field(&spot) };
-        let (inner, inner_facing) = if is_tab {
-            (-from_tab, outward(&|x, y| -self.frame.outside_tab(x, y), -from_tab))
-        } else {
-            (depth, outward(&|x, y| -self.frame.inside_window(x, y), depth))
+        let is_hidden = inside.min(depth) < LIP - self.blur;
+        let mut grain = match (is_hidden, is_tab) {
+            (true, _) => Grain::default(),
+            (_, true) => self.plate(&spot),
+            _ => self.field(&spot),
         };
-        // Each rail is a half round: it faces outward on one side, and inward on the other.
+        let inner = if is_tab { -from_tab } else { depth };
         let is_outer = inside < inner.max(LIP);
-        let (across_rail, rail_facing) =
-            if is_outer { (inside / LIP, outer_facing) } else { (inner / BEAD, inner_facing) };
+        let across_rail = if is_outer { inside } else { inner } * (1.0 / LIP);
         let on_rail = self.edge((1.0 - across_rail) * LIP);
         let groove = if is_tab {
             0.45 * ramp(1.45, 1.0, across_rail)
@@ -70,11 +71,20 @@ impl Material {
             ramp(1.45, 1.0, across_rail).max(ramp(3.0, 0.5, from_tab))
         };
         grain.tone *= 1.0 - groove * if self.tier == Tier::Ungraded { 0.25 } else { 0.6 };
+        grain.is_rough = !is_tab && self.tier != Tier::Ungraded;
+        if on_rail == 0.0 {
+            return grain;
+        }
+        let rail_facing = match (is_outer, is_tab) {
+            (true, _) => outer_facing,
+            (false, true) => facing_of(|x, y| -self.frame.outside_tab(x, y), x, y, inner),
+            (false, false) => facing_of(|x, y| -self.frame.inside_window(x, y), x, y, inner),
+        };
+        // Each rail is a half round: it faces outward on one side, and inward on the other.
         let rail = self.rail(&spot, rail_facing * (1.0 - 2.0 * across_rail.min(1.0)), is_outer);
-        let is_rough = !is_tab && self.tier != Tier::Ungraded;
         Grain {
             tone: mix(grain.tone, rail.tone, on_rail),
-            is_rough,
+            is_rough: grain.is_rough,
             ..if on_rail > 0.4 { rail } else { grain }
         }
     }
@@ -87,6 +97,9 @@ impl Material {
         let from_corner =
             |at: f32, side: f32| if at < side / 2.0 { at - inset } else { at - side + inset };
         let (dx, dy) = (from_corner(spot.x, page.width), from_corner(spot.y, page.height));
+        if dx.abs().max(dy.abs()) > radius + 3.0 {
+            return under;
+        }
         let distance = length(dx, dy);
         let dome = 0.66 + 0.32 * (dx * LIGHT.0 + dy * LIGHT.1) / radius;
         Grain {
@@ -97,11 +110,6 @@ impl Material {
             ),
             ..under
         }
-    }
-
-    /// An antialiased step, 1 where `distance` is positive.
-    pub(super) fn edge(&self, distance: f32) -> f32 {
-        ramp(-self.blur, self.blur, distance)
     }
 
     fn hue(&self, spot: &Spot) -> f32 {
@@ -249,10 +257,14 @@ impl Material {
         let nearest = floor(spot.along / PITCH);
         for leaf in [nearest + 1, nearest].into_iter().filter(|&leaf| leaf > 0) {
             let (dx, dy) = (spot.along - leaf as f32 * PITCH, out - 5.0);
-            let (up, off) = ((dx * LEAN.0 + dy * LEAN.1) / HALF_LENGTH, dy * LEAN.0 - dx * LEAN.1);
+            let (up, off) =
+                ((dx * LEAN.0 + dy * LEAN.1) * (1.0 / HALF_LENGTH), dy * LEAN.0 - dx * LEAN.1);
             let margin = HALF_WIDTH * (1.0 - up * up) - off.abs();
+            if margin < -1.6 - self.blur {
+                continue;
+            }
             // The two halves of a leaf fall away from its midrib.
-            let fall = ramp(-self.blur, self.blur, off) * 2.0 - 1.0;
+            let fall = self.edge(off) * 2.0 - 1.0;
             let lit = fall * (-LEAN.1 * spot.facing.0 - side * LEAN.0 * spot.facing.1);
             tone *= 1.0 - 0.55 * ramp(-1.6, 0.0, margin);
             tone = mix(tone, 0.6 + 0.09 * sheen + 0.2 * lit + 0.08 * up, self.edge(margin));

@@ -6,9 +6,9 @@ mod glints;
 mod shards;
 
 use self::shards::Shards;
-use super::frame::Frame;
+use super::frame::{Frame, Sheet};
 use crate::Tier;
-use crate::draw::foil::{Foil, Grain};
+use crate::draw::foil::{Cell, Foil, Grain, RUN, Run};
 use crate::draw::mark::{Area, Colour};
 use crate::draw::math::{cos, ease, fract, off_whole, ramp};
 
@@ -88,7 +88,13 @@ pub(super) struct Material {
     seed: u32,
     /// Half a pixel, in design units: the width of an antialiased edge.
     blur: f32,
+    sharpness: f32,
+    /// Turns of the light for each unit along the diagonal.
+    pace: f32,
     name: Area,
+    /// The backdrop lies left of the one and above the other.
+    art_end: f32,
+    backdrop_end: f32,
     /// The point behind the subject from which the backdrop spreads.
     centre: (f32, f32),
     /// How much smaller than a card's the window is.
@@ -110,13 +116,17 @@ impl Material {
         is_veil: bool,
     ) -> Self {
         let seed = (seed >> 16) as u32;
-        let page = if tier == Tier::Epic { frame.sheet.page() } else { Area::default() };
+        let page = frame.sheet.page();
         Self {
             tier,
             frame,
             seed,
             blur: 0.6 / scale,
+            sharpness: scale / 1.2,
+            pace: 0.92 / (page.width * 0.8 + page.height * 0.6),
             name,
+            art_end: art.right(),
+            backdrop_end: if frame.sheet == Sheet::Card { name.y - 2.0 } else { art.bottom() },
             centre: (art.x + art.width / 2.0, art.y + art.height * 0.44),
             spread: 840.0 / art.width,
             is_veil,
@@ -167,36 +177,52 @@ impl Material {
         Foil::new(ramps as usize, colour, light)
     }
 
-    pub(super) fn grain(&self, x: f32, y: f32) -> Grain {
-        let depth = -self.frame.inside_window(x, y);
-        if depth > -1.0 - self.blur {
-            let inside = self.frame.inside_card(x, y);
-            let outside = if self.frame.corner_radius() > 0.0 {
-                ramp(self.blur, -self.blur, inside)
-            } else {
-                0.0
-            };
-            let is_corner = (x.min(self.frame.sheet.page().width - x))
-                .max(y.min(self.frame.sheet.page().height - y))
-                < self.frame.corner_radius();
-            Grain {
-                outside: if is_corner { outside } else { 0.0 },
-                ..self.border(x, y, inside, depth)
-            }
-        } else if self.name.grown(2.0).contains(x, y) {
-            self.lettering(x, y)
-        } else {
-            self.backdrop(x, y)
+    pub(super) fn fill(&self, run: Run, cells: &mut [Cell; RUN]) {
+        let is_backdrop =
+            |x: f32| self.frame.inside_window(x, run.y) > 2.0 + self.blur && x < self.art_end;
+        if run.y < self.backdrop_end && is_backdrop(run.xs[0]) && is_backdrop(run.xs[RUN - 1]) {
+            return self.fill_backdrop(run, cells);
         }
+        let mut has_backdrop = false;
+        let own = std::array::from_fn::<_, RUN, _>(|i| {
+            let is_open = run.open >> i & 1 == 1;
+            let grain = is_open.then(|| self.grain(run.xs[i], run.y)).flatten();
+            has_backdrop |= is_open && grain.is_none();
+            grain.map(Cell::from)
+        });
+        if has_backdrop {
+            self.fill_backdrop(run, cells);
+        }
+        cells.iter_mut().zip(own).for_each(|(cell, own)| *cell = own.unwrap_or(*cell));
+    }
+
+    /// The frame or the name; `None` for the backdrop.
+    fn grain(&self, x: f32, y: f32) -> Option<Grain> {
+        let depth = -self.frame.inside_window(x, y);
+        if depth <= -1.0 - self.blur {
+            return self.name.grown(2.0).contains(x, y).then(|| self.lettering(x, y));
+        }
+        let (page, inside) = (self.frame.sheet.page(), self.frame.inside_card(x, y));
+        let is_corner =
+            x.min(page.width - x).max(y.min(page.height - y)) < self.frame.corner_radius();
+        Some(Grain {
+            outside: if is_corner { self.edge(-inside) } else { 0.0 },
+            ..self.border(x, y, inside, depth)
+        })
+    }
+
+    /// An antialiased step, 1 where `distance` is positive.
+    #[inline]
+    fn edge(&self, distance: f32) -> f32 {
+        (0.5 + distance * self.sharpness).clamp(0.0, 1.0)
     }
 
     /// When the sweep reaches a point. It travels down the diagonal, and starts across the name.
+    #[inline]
     fn sweep(&self, x: f32, y: f32) -> f32 {
-        let page = self.frame.sheet.page();
-        let along = |x: f32, y: f32| (x * 0.8 + y * 0.6) / (page.width * 0.8 + page.height * 0.6);
-        (along(x, y)
-            - along(self.name.x + self.name.width * 0.5, self.name.y + self.name.height * 0.5))
-            * 0.92
+        ((x - self.name.x - self.name.width * 0.5) * 0.8
+            + (y - self.name.y - self.name.height * 0.5) * 0.6)
+            * self.pace
     }
 
     /// The broad lights and darks that a polished surface reflects, from -1 to 1.

@@ -86,7 +86,7 @@ pub(super) fn is_picture(bytes: &[u8]) -> bool {
 }
 
 /// Decodes a picture, upright. The bytes decide the format, and the header's size is checked first.
-pub(super) fn decode(bytes: &[u8]) -> Result<Pixmap> {
+pub(crate) fn decode_upright(bytes: &[u8]) -> Result<DynamicImage> {
     if !is_picture(bytes) {
         return Err(Error::syntax("it is not a PNG, JPEG, WebP or GIF picture")
             .with_hint("convert it to one of those"));
@@ -109,7 +109,12 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixmap> {
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?;
     picture.apply_orientation(orientation);
-    mark::pixmap(picture.into_rgba8()).ok_or_else(|| damaged(&"it has no pixels"))
+    Ok(picture)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Pixmap> {
+    mark::pixmap(decode_upright(bytes)?.into_rgba8())
+        .ok_or_else(|| Error::syntax("the picture has no pixels"))
 }
 
 /// How much a colour looks like skin of any shade, from 0 to 255.

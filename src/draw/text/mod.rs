@@ -83,7 +83,7 @@ impl<'a> Typesetter<'a> {
     /// As much of the text as fits with an ellipsis after it.
     fn cut(&mut self, whole: &Shaped, style: &Style, ems: f32, lines: usize) -> Shaped {
         let last_line =
-            whole.layout.lines().take(lines).last().map_or(0..0, |line| line.text_range());
+            whole.layout.lines().take(lines).next_back().map_or(0..0, |line| line.text_range());
         let mut kept = &whole.text[..whole.text.floor_char_boundary(last_line.end)];
         loop {
             kept = kept.trim_end_matches([' ', ',', ';', ':', '.', '-', '—', '،', '、', '。']);

@@ -1,16 +1,15 @@
 //! The faces of drafts: dropped in and not yet saved, fetched once, or on disk.
 
 use std::collections::VecDeque;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
+use crate::card::decode_upright;
 use crate::persona::face::{Face, Reference};
 use crate::system::files::{self, Keep};
-use crate::{Error, Persona, Result, limits};
+use crate::{Error, Persona, Result};
 
 /// Enough to undo a few changes of face, without holding every picture ever tried.
 const REMEMBERED: usize = 8;
@@ -44,7 +43,8 @@ impl<T: Clone> Recent<T> {
 
 /// A dropped picture, and the `face.ref` that it will have once it is saved beside the persona.
 pub(super) fn dropped(bytes: &[u8]) -> Result<(String, Face)> {
-    let (_, format) = decode(bytes)?;
+    decode_upright(bytes)?;
+    let format = image::guess_format(bytes).map_err(unreadable)?;
     let face = Face::new(bytes.to_vec(), "the dropped picture");
     // Named after its content, so that it never replaces another picture.
     let extension = format.extensions_str().first().unwrap_or(&"img");
@@ -91,7 +91,7 @@ pub(super) fn lightened(face: &Face) -> Result<Face> {
 }
 
 fn scaled_png(face: &Face, longest: u32) -> Result<Vec<u8>> {
-    let mut picture = decode(&face.bytes)?.0;
+    let mut picture = decode_upright(&face.bytes)?;
     if picture.width().max(picture.height()) > longest {
         picture = picture.thumbnail(longest, longest);
     }
@@ -100,20 +100,6 @@ fn scaled_png(face: &Face, longest: u32) -> Result<Vec<u8>> {
         PngEncoder::new_with_quality(&mut png, CompressionType::Uncompressed, FilterType::NoFilter);
     picture.into_rgba8().write_with_encoder(encoder).map_err(unreadable)?;
     Ok(png)
-}
-
-fn decode(bytes: &[u8]) -> Result<(DynamicImage, ImageFormat)> {
-    let format = image::guess_format(bytes).map_err(unreadable)?;
-    let reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut decoder = reader.into_decoder().map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
-        return Err(Error::syntax(format!("the picture is too large, at {width}×{height}")));
-    }
-    let orientation = decoder.orientation().map_err(unreadable)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    picture.apply_orientation(orientation);
-    Ok((picture, format))
 }
 
 fn unreadable(cause: image::ImageError) -> Error {
