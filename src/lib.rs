@@ -1,4 +1,35 @@
 //! Validate, sign and verify OpenAgent personas, and render them as trading cards.
+//!
+//! A [`Persona`] is a valid file. A [`Verifier`] turns it into a [`Profile`], which is the only
+//! thing that has a [`Tier`], and the only thing that can be rendered.
+//!
+//! ```
+//! use openagent::{Persona, SecretKey, Tier, Verifier};
+//!
+//! let persona = Persona::parse(
+//!     "id: pilot
+//! name: Pilot
+//! role: Harbour pilot
+//! behavior: Brings each release in through the narrows.
+//! face: { ref: generated, anchor: peaked cap }
+//! voice: { audio: { base: Orus } }
+//! ",
+//! )?;
+//! let key = SecretKey::generate()?;
+//! let signed = persona.mint(&key)?;
+//!
+//! let verifier = Verifier::offline();
+//! let profile = verifier.verify(signed.clone());
+//! assert_eq!(profile.did(), Some(&key.did()));
+//! assert!(profile.tier() >= Tier::Common);
+//!
+//! let edited = String::from_utf8_lossy(&signed.to_bytes()).replace("Harbour", "Chief");
+//! assert_eq!(verifier.verify(Persona::parse(edited)?).tier(), Tier::Ungraded);
+//! # Ok::<(), openagent::Error>(())
+//! ```
+//!
+//! With no features the crate validates, signs, verifies and grades. `render` adds cards, `net`
+//! adds HTTP, and `cli`, the default, adds both and the binary.
 
 // Much of the crate serves the command line alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

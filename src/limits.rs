@@ -41,6 +41,8 @@ pub(crate) const CARD: Size = Size { bytes: 512 * MIB, what: "a card" };
 pub(crate) const PROOF: Size = Size { bytes: 4 * MIB, what: "a proof" };
 pub(crate) const FONT: Size = Size { bytes: 128 * MIB, what: "a font" };
 pub(crate) const CONFIG: Size = Size { bytes: MIB, what: "a configuration or org document" };
+/// A persona at its limit, with room for JSON's escapes and for the edits beside it.
+pub(crate) const DRAFT_BYTES: usize = 4 * PERSONA.bytes;
 pub(crate) const KEY: Size = Size { bytes: 16 * 1024, what: "a key or signature" };
 
 /// What a YAML document may grow to once its aliases are expanded.
@@ -59,6 +61,8 @@ pub(crate) const STILL_WIDTH: RangeInclusive<u32> = 160..=3600;
 pub(crate) const ANIMATION_WIDTH: RangeInclusive<u32> = 160..=1800;
 pub(crate) const FRAMES: RangeInclusive<u32> = 2..=240;
 pub(crate) const FPS: RangeInclusive<u32> = 1..=60;
+/// More threads than this only cost memory.
+pub(crate) const JOBS: usize = 256;
 pub(crate) const AUDIO_SECONDS: u32 = 60;
 
 /// Each signature hashes the whole body again, so their number must be bounded.
@@ -66,5 +70,10 @@ pub(crate) const RECEIPT_SIGNATURES: usize = 64;
 
 pub(crate) const FETCH_DEADLINE: Duration = Duration::from_secs(10);
 pub(crate) const SPEECH_DEADLINE: Duration = Duration::from_secs(120);
+/// The longest pause that a speech service may ask for before another attempt.
+pub(crate) const RETRY_WAIT: Duration = Duration::from_secs(60);
+pub(crate) const FFMPEG_DEADLINE: Duration = Duration::from_secs(600);
+/// For another tool, on one conformance case.
+pub(crate) const CASE_DEADLINE: Duration = Duration::from_secs(30);
 pub(crate) const REDIRECTS: usize = 5;
 pub(crate) const CACHE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);

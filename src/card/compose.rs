@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::material::{Material, Theme};
 use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
-use super::{CardOptions, guilloche, options};
+use super::{CardFormat, CardOptions, guilloche, options};
 use crate::draw::foil::{Cell, Foil, RUN, Run};
 use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, over, scaled, snapped};
 use crate::draw::math::{ease, ramp, round};
@@ -22,7 +22,7 @@ const FADE: (f32, f32) = (-62.0, 40.0);
 
 /// A card's layers, short of being flattened.
 pub(super) struct Layers {
-    /// The portrait and the panel, with holes where the foil shows.
+    /// All that never moves, with holes where the foil shows.
     ground: Pixmap,
     scale: f32,
     material: Material,
@@ -41,9 +41,26 @@ impl Layers {
         let (width, height) = sheet.pixels(options.pixel_width());
         let scale = width as f32 / sheet.page().width;
         let window = pixel_area(layout.art, scale);
+        // On a link preview the tab reaches over the middle of the portrait.
+        let headroom =
+            if sheet == Sheet::Preview { layout.frame.tab.1 - layout.art.y - 6.0 } else { 0.0 };
+        // SVG keeps its marks as outlines. Those clear of the portrait are painted while it is scaled.
+        let printed = if options.format == CardFormat::Svg { &[] } else { layout.marks.as_slice() };
+        let (clear, late): (Vec<&Mark>, Vec<&Mark>) =
+            printed.iter().partition(|mark| mark.bounds().y > layout.name.bottom() + 6.0);
         let (art, ground) = rayon::join(
-            || source.fit(window.width as u32, window.height as u32, framing(claims, options)),
-            || panel(claims, layout, (width, height), scale),
+            || {
+                source.fit(
+                    window.width as u32,
+                    window.height as u32,
+                    framing(claims, options, headroom * scale),
+                )
+            },
+            || {
+                let mut panel = panel(claims, layout, (width, height), scale)?;
+                clear.iter().for_each(|mark| mark.paint(&mut panel, scale));
+                Some(panel)
+            },
         );
         let (art, mut ground) =
             art.zip(ground).ok_or_else(|| Error::io("the picture could not be scaled"))?;
@@ -59,6 +76,7 @@ impl Layers {
         let foil = material.foil();
         inlay(&mut ground, art, window, scale, layout, (&material, &foil));
         layout.frame.cut(&mut ground, scale);
+        late.iter().for_each(|mark| mark.paint(&mut ground, scale));
         let (waveform, glints) = (
             Waveform::new(claims.persona, options.clip.as_deref(), layout.waveform, tier),
             material.glints(),
@@ -73,8 +91,7 @@ impl Layers {
         Ok(Self { ground, scale, material, foil, motion })
     }
 
-    pub(super) fn scene(mut self, marks: &[Mark], animated: bool) -> Scene {
-        marks.iter().for_each(|mark| mark.paint(&mut self.ground, self.scale));
+    pub(super) fn scene(self, animated: bool) -> Scene {
         let material = &self.material;
         Scene::new(
             self.ground,
@@ -85,19 +102,21 @@ impl Layers {
         )
     }
 
-    /// The scene with nothing printed on it, and the marks that move, at the first moment.
+    /// The scene without the marks that move, and those marks, at the first moment.
     pub(super) fn split(mut self) -> (Scene, Vec<Mark>) {
         let motion = std::mem::replace(&mut self.motion, Box::new(|_| Vec::new()));
-        (self.scene(&[], false), motion(Default::default()))
+        (self.scene(false), motion(Default::default()))
     }
 }
 
-fn framing(claims: &Claims<'_>, options: &CardOptions) -> Framing {
+fn framing(claims: &Claims<'_>, options: &CardOptions, headroom: f32) -> Framing {
     let (persona, tier) = (claims.persona, claims.standing.tier);
     let keeps_backdrop = persona.extension("/backdrop").is_some_and(|choice| choice == "keep");
     Framing {
         focus: options.focus.or_else(|| stated_focus(persona)),
         relights: tier != Tier::Ungraded && !keeps_backdrop,
+        relights_robot: tier >= Tier::Epic && !keeps_backdrop,
+        headroom: headroom as u32,
         needs_subject: tier >= Tier::Legendary && !keeps_backdrop,
     }
 }
@@ -184,9 +203,19 @@ fn inlay(
                     .for_each(|(pixel, cell)| *pixel = over(*pixel, foil.at_rest(cell)));
             }
             let kept = (ease(FADE.1, FADE.0, below_name) * 255.0) as u8;
-            for (panel, &portrait) in ground[left * 4..].iter_mut().zip(portrait.as_flattened()) {
-                let blended = scaled(portrait, kept).saturating_add(scaled(*panel, !kept));
-                *panel = if kept > 40 { snapped::<FINE_STEP>(blended) } else { blended };
+            // The panel's colour comes in late, so that a chin darkens without taking its tint.
+            let tint = scaled(!kept, !kept);
+            let of_panel = [tint, tint, tint, !kept];
+            let row = &mut ground[left * 4..][..columns * 4];
+            for (panel, portrait) in
+                row.as_chunks_mut::<4>().0.iter_mut().zip(&mut *portrait).take_while(|_| kept < 255)
+            {
+                *portrait = std::array::from_fn(|i| {
+                    scaled(portrait[i], kept).saturating_add(scaled(panel[i], of_panel[i]))
+                });
+            }
+            for (out, &channel) in row.iter_mut().zip(portrait.as_flattened()) {
+                *out = if kept > 40 { snapped::<FINE_STEP>(channel) } else { channel };
             }
         },
     );

@@ -114,7 +114,9 @@ pub(crate) fn within(
 
 /// `210KB` or `2.4MB`, in powers of ten.
 pub(crate) fn byte_size(bytes: usize) -> String {
-    if bytes < 999_500 {
+    if bytes < 1000 {
+        format!("{bytes}B")
+    } else if bytes < 999_500 {
         format!("{}KB", (bytes + 500) / 1000)
     } else {
         format!("{:.1}MB", bytes as f64 / 1e6)

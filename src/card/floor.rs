@@ -11,8 +11,7 @@ use crate::{Profile, Result};
 pub(crate) fn measure(profile: &Profile, options: &CardOptions) -> Result<Duration> {
     let claims = Claims::of(profile);
     let layout = layout::lay_out(&claims, options.sheet, &Renderer::new().fonts, None);
-    let scene = Layers::new(&claims, &layout, &source(profile, &claims).0, options)?
-        .scene(&layout.marks, true);
+    let scene = Layers::new(&claims, &layout, &source(profile, &claims).0, options)?.scene(true);
     let moments = moments(profile.tier(), options);
     let mut frames: Vec<_> = moments.iter().map(|_| scene.canvas()).collect();
     frames.iter_mut().zip(&moments).for_each(|(canvas, &moment)| scene.draw(canvas, moment));

@@ -70,6 +70,17 @@ impl fmt::Debug for Card {
 }
 
 /// Renders cards. It holds the fonts, so share one across threads and across a fleet.
+///
+/// ```
+/// use openagent::{CardFormat, CardOptions, Persona, Renderer, Verifier};
+///
+/// let profile = Verifier::offline().verify(Persona::load("examples/ember.persona.yaml")?);
+/// let options = CardOptions::new(CardFormat::Gif).width(360).frames(12);
+/// let card = Renderer::new().render(&profile, &options)?;
+/// assert_eq!((card.width, card.height, card.frames), (360, 504, 12));
+/// assert!(card.bytes.starts_with(b"GIF89a"));
+/// # Ok::<(), openagent::Error>(())
+/// ```
 pub struct Renderer {
     fonts: Fonts,
 }
@@ -151,18 +162,14 @@ impl Renderer {
 
     /// The face as a PNG: the file itself if it is one, and generated art if there is none.
     pub(crate) fn portrait_png(&self, profile: &Profile) -> Result<Vec<u8>> {
-        const SIDE: u32 = 848;
+        const SIDE: u32 = robot::SIDE as u32;
         match (source(profile, &Claims::of(profile)).0, profile.face()) {
             (Source::Face(_), Some(face)) if face.bytes.starts_with(encode::chunks::SIGNATURE) => {
                 Ok(face.bytes.to_vec())
             }
             (Source::Face(pixmap), _) => Ok(encode::png::from_pixmap(&pixmap)),
             (generated, _) => {
-                let art = generated.fit(
-                    SIDE,
-                    SIDE,
-                    Framing { focus: None, relights: false, needs_subject: false },
-                );
+                let art = generated.fit(SIDE, SIDE, Framing::default());
                 art.map(|art| encode::png::from_pixmap(&art.pixels))
                     .ok_or_else(|| Error::io("the art could not be drawn"))
             }
@@ -187,6 +194,14 @@ impl Renderer {
             warnings.push(cause.about("the card carries no proof").into());
             None
         });
+        if options.format == CardFormat::Gif && options.fps > encode::gif::FASTEST {
+            let message = format!(
+                "browsers play no GIF faster than {0} fps, so this one runs at {0}",
+                encode::gif::FASTEST
+            );
+            warnings
+                .push(Diagnostic::new("", message).with_hint("choose webp, apng or mp4 for more"));
+        }
         let moments = moments(claims.standing.tier, options);
         let bytes = encode(layers, &layout, claims, options, &moments, proof.as_deref())?;
         let size = options.sheet.pixels(options.pixel_width());
@@ -256,7 +271,7 @@ fn encode(
             marks: &[layout.marks.as_slice(), &moving].concat(),
         });
     }
-    let scene = layers.scene(&layout.marks, moments.len() > 1);
+    let scene = layers.scene(moments.len() > 1);
     if options.format.is_animated() {
         encode_film(Film::new(&scene, moments, options.fps), options, proof)
     } else {

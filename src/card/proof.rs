@@ -111,9 +111,11 @@ impl Proof {
 
     /// `None` for a layout that this release cannot draw.
     pub(super) fn recipe(&self) -> Result<Option<Recipe>> {
-        (self.layout == LAYOUT)
-            .then(|| Recipe::deserialize(&self.recipe).map_err(malformed))
-            .transpose()
+        match self.layout {
+            LAYOUT => Recipe::deserialize(&self.recipe).map(Some).map_err(malformed),
+            0 => Err(malformed("there is no layout 0")),
+            _ => Ok(None),
+        }
     }
 }
 

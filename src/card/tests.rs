@@ -32,11 +32,12 @@ fn lay_out(claims: &Claims<'_>, sheet: Sheet) -> Layout {
 }
 
 fn scene(claims: &Claims<'_>, source: &Source, width: u32, printed: bool) -> Scene {
-    let layout = lay_out(claims, Sheet::Card);
+    let mut layout = lay_out(claims, Sheet::Card);
+    layout.marks.retain(|_| printed);
     let layers =
         Layers::new(claims, &layout, source, &CardOptions::new(CardFormat::Apng).width(width))
             .unwrap();
-    layers.scene(if printed { &layout.marks } else { &[] }, true)
+    layers.scene(true)
 }
 
 fn frames(scene: &Scene, tier: Tier) -> impl Iterator<Item = Vec<[u8; 4]>> {

@@ -63,12 +63,7 @@ impl Input {
                 failed,
             );
         }
-        if let Some(path) = self.path().filter(|path| path.is_file()) {
-            // Whatever fails here fails again below, where it is reported.
-            let _ = std::fs::File::open(path)
-                .and_then(|file| file.take(SNIFFED).read_to_end(&mut start));
-        }
-        self.read(limit(&start))
+        self.read(limit(&self.path().map_or(start, |path| files::start_of(path, SNIFFED))))
     }
 
     pub(super) fn document(&self) -> Result<Document> {

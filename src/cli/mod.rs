@@ -47,6 +47,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(refusal) => return usage(&refusal).into(),
     };
+    crate::system::retain_freed_memory();
     // Without the handler, an interrupt costs no more than a stray temporary file.
     let _ = ctrlc::set_handler(|| crate::system::interrupt::undo_and_exit());
     let format = if cli.json { Format::Json } else { Format::Text };

@@ -4,18 +4,16 @@ pub(crate) mod vectors;
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::limits::CASE_DEADLINE;
 use crate::system::files::{self, Keep};
 use crate::system::{encoding, process};
 use crate::{Diagnostic, Error, Persona, Result, limits};
 
 const BUNDLED: &[u8] = include_bytes!("../../conformance/manifest.json");
-/// How long another tool may take over one case.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 pub(crate) struct Manifest {
@@ -125,8 +123,9 @@ impl Subject {
         let file = scratch.file("case.persona.json");
         files::write(&file, text.as_bytes(), Keep::Derived)?;
         let arguments = arguments.iter().map(|word| word.replace("{}", &file.to_string_lossy()));
-        let finished = process::run(Command::new(program).args(arguments), PATIENCE, |_| Ok(()))
-            .map_err(|cause| Error::io(format!("cannot run {program}: {cause}")))?;
+        let finished =
+            process::run(Command::new(program).args(arguments), CASE_DEADLINE, |_| Ok(()))
+                .map_err(|cause| Error::io(format!("cannot run {program}: {cause}")))?;
         // Another tool words its messages as it likes, so only its verdict is compared.
         Ok(wrong_verdict(case, finished.success, &finished.complaint()).into_iter().collect())
     }

@@ -46,9 +46,7 @@ impl Cast {
         if !folder.exists() {
             return Ok(cast);
         }
-        let entries =
-            std::fs::read_dir(folder).map_err(|e| Error::file("write into", folder, &e))?;
-        let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        let mut paths: Vec<PathBuf> = files::list(folder)?.collect();
         // Shortest first, so that `reed` and not the user's `reed-copy` follows the source.
         paths.sort_by(|a, b| (a.as_os_str().len(), a).cmp(&(b.as_os_str().len(), b)));
         for path in paths {

@@ -27,4 +27,5 @@ pub(crate) use self::formats::{CHARACTER_CARD, IMPORTERS, Importer};
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::fuzzing::fuzz;
 pub(crate) use self::gather::{Found, Gatherer};
+pub(crate) use self::names::id as id_for;
 pub(crate) use self::plan::{Plan, Status};

@@ -56,7 +56,7 @@ pub(super) fn capitalise(text: &str) -> String {
 }
 
 /// The id that a name asks for, in Latin letters. It is empty if the name has no letters.
-pub(super) fn id(name: &str) -> String {
+pub(crate) fn id(name: &str) -> String {
     let letters = name.chars().take(4 * LONGEST_ID).filter(|&c| c != '\'' && c != '’');
     // Emoji have transliterations too, which would read as part of the name.
     let letters: String = letters.filter(|&c| !is_pictograph(c)).collect();

@@ -30,13 +30,7 @@ pub(crate) fn encode(film: Film<'_>, text: Option<&[u8]>) -> Vec<u8> {
         let sequence = (2 * index).saturating_sub(1);
         let place = [sequence, columns.len(), rows.len(), columns.start, rows.start]
             .map(|n| (n as u32).to_be_bytes());
-        let delay = [1, film.fps as u16].map(u16::to_be_bytes);
-        let keep_then_blend = [0, u8::from(index > 0)];
-        write_chunk(
-            &mut file,
-            b"fcTL",
-            &[place.as_flattened(), delay.as_flattened(), &keep_then_blend].concat(),
-        );
+        write_chunk(&mut file, b"fcTL", &[place.as_flattened(), &timing(index, film.fps)].concat());
         if index == 0 {
             write_chunk(&mut file, b"IDAT", &data);
         } else {
@@ -49,6 +43,12 @@ pub(crate) fn encode(film: Film<'_>, text: Option<&[u8]>) -> Vec<u8> {
     }
     write_chunk(&mut file, b"IEND", &[]);
     file
+}
+
+/// How a frame's control chunk ends: its delay, that it stays, and whether it blends.
+pub(crate) fn timing(index: usize, fps: u32) -> [u8; 6] {
+    let [high, low] = (fps as u16).to_be_bytes();
+    [0, 1, high, low, 0, u8::from(index > 0)]
 }
 
 /// Unchanged pixels are transparent. Foil has few colours, which deflate finds best unfiltered.

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::process::Command;
 use std::sync::OnceLock;
-use std::time::Duration;
 
+use crate::limits::FFMPEG_DEADLINE;
 use crate::system::process::{self, Finished};
 use crate::{Error, Result};
 
-const PATIENCE: Duration = Duration::from_secs(600);
 /// The best first.
 pub(super) const H264_ENCODERS: [&str; 4] =
     ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
@@ -25,7 +24,7 @@ pub(super) fn run(
     command: &mut Command,
     feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
 ) -> Result<Finished> {
-    process::run(command, PATIENCE, feed).map_err(|cause| match cause.kind() {
+    process::run(command, FFMPEG_DEADLINE, feed).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => {
             Error::io("MP4 needs ffmpeg, and there is none on PATH").with_hint(WAY_OUT)
         }

@@ -9,7 +9,7 @@ use crate::draw::scene::Picture;
 use crate::{Error, Result};
 
 /// Browsers slow a frame of 10 ms to 100 ms.
-const SHORTEST_DELAY: u32 = 2;
+pub(crate) const FASTEST: u32 = 50;
 /// Moments that the palette of moving colours is drawn from.
 const SAMPLED_MOMENTS: usize = 8;
 
@@ -18,7 +18,7 @@ pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
     let frames = film.map(|index, before, picture| {
         let mut frame = before
             .map_or_else(|| first_frame(picture), |before| later_frame(before, picture, &moving));
-        frame.delay = film.delay(index, 100).max(SHORTEST_DELAY) as u16;
+        frame.delay = film.delay(index, 100).max(100 / FASTEST) as u16;
         (frame.dispose, frame.transparent) = (DisposalMethod::Keep, Some(TRANSPARENT));
         frame.make_lzw_pre_encoded();
         frame.buffer.to_mut().shrink_to_fit();

@@ -1,6 +1,6 @@
 //! The private keys in the home: its own identity, and one for each persona.
 
-use std::fs;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{Did, SecretKey, sha256_hex};
@@ -56,14 +56,14 @@ impl Keystore {
     }
 
     /// Held while deciding who gets which key, so that racing processes agree.
-    fn lock(&self) -> Result<fs::File> {
+    fn lock(&self) -> Result<File> {
         files::create_private_folder(&self.folder())?;
         files::lock(&self.home.join("keys.lock"))
     }
 
     fn persona_keys(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some("key".as_ref()))
+        let paths = files::list(&self.folder()).into_iter().flatten();
+        paths.filter(|path| path.extension() == Some("key".as_ref()))
     }
 
     /// Every key file: the home's own, then the personas' in order.

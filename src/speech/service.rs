@@ -6,13 +6,13 @@ use serde_json::Value;
 use url::Url;
 
 use super::LOCAL_OFFER;
+use crate::limits::RETRY_WAIT;
 use crate::system::net::{self, Network, Request, Response};
 use crate::text::{one_line, shorten};
 use crate::{Error, ErrorKind, Result, limits, system};
 
 const ATTEMPTS: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// The fixed facts about one provider's API.
 pub(super) struct Api {
@@ -105,7 +105,7 @@ impl<'a> Service<'a> {
                 Err(Setback::Passing(error, asked)) => (error.about(self.api.name), asked),
             };
             let wait = asked.unwrap_or(FIRST_WAIT * 2_u32.pow(attempt - 1));
-            if wait > LONGEST_WAIT {
+            if wait > RETRY_WAIT {
                 let hint = format!("it asks for a wait of {} s; try again then", wait.as_secs());
                 return Err(error.with_hint(format!("{hint}, or {LOCAL_OFFER}")));
             }

@@ -34,6 +34,46 @@ pub(crate) fn read_stream(
     Ok(bytes)
 }
 
+/// The first bytes of a regular file; none if it cannot be read.
+pub(crate) fn start_of(path: &Path, length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+    }
+    start
+}
+
+/// What a folder holds, in no particular order.
+pub(crate) fn list(folder: &Path) -> Result<impl Iterator<Item = PathBuf> + use<>> {
+    let entries = fs::read_dir(folder).map_err(|cause| Error::file("list", folder, &cause))?;
+    Ok(entries.flatten().map(|entry| entry.path()))
+}
+
+/// Text that changes whenever the file does.
+pub(crate) fn stamp(file: &Path) -> String {
+    let describe = |found: fs::Metadata| {
+        let age = found.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+        Some(format!("{}@{}", found.len(), age.as_nanos()))
+    };
+    file.metadata().ok().and_then(describe).unwrap_or_else(|| "missing".to_owned())
+}
+
+/// Removes a file, and its folder if that leaves it empty.
+pub(crate) fn remove(file: &Path) -> Result<()> {
+    fs::remove_file(file).map_err(|cause| Error::file("remove", file, &cause))?;
+    let _ = fs::remove_dir(folder_of(file));
+    Ok(())
+}
+
+pub(crate) fn remove_folder(path: &Path) -> Result<()> {
+    fs::remove_dir_all(path).map_err(|cause| Error::file("remove", path, &cause))
+}
+
+/// Like [`lock`], on a folder itself; `None` where the platform cannot lock one.
+pub(crate) fn lock_folder(path: &Path) -> Option<File> {
+    File::open(path.is_dir().then_some(path)?).ok().filter(|folder| folder.lock().is_ok())
+}
+
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::file("create the folder", path, &cause))
 }

@@ -24,6 +24,8 @@ pub(crate) enum Finding {
         /// Each part that could not be checked, with the reason.
         unchecked: Vec<String>,
     },
+    /// It carries a genuine persona, and says that a later release drew it. Anyone can say so.
+    LaterLayout { profile: Box<Profile>, layout: u64 },
     /// It has only a QR code, which anyone can copy.
     Code(Did),
 }
@@ -67,11 +69,7 @@ pub(crate) fn check(
                 .unwrap_or(Error::rejected("the card's persona is not signed")),
         ),
         (Some(_), None) => {
-            unchecked.push(format!(
-                "the picture: it has layout version {}, which this release cannot draw",
-                proof.layout
-            ));
-            None
+            return Ok(Finding::LaterLayout { profile: Box::new(profile), layout: proof.layout });
         }
         (Some(_), Some(recipe)) => {
             let inquiry =
@@ -111,10 +109,7 @@ impl Inquiry<'_> {
         {
             layout = lay_out(Some(&self.recipe.extents));
             for text in layout.texts.iter().filter(|text| text.block.is_foreign) {
-                self.unchecked.push(format!(
-                    "the text of {}: it was drawn with fonts that this machine lacks",
-                    text.field
-                ));
+                self.unchecked.push(format!("the text of {}, which may say anything: the card claims fonts that are not the ones here; the signed text is \"{}\"", text.field, text.block.lines.join(" ")));
                 hidden.push(text.area.grown(5.0));
             }
         }
@@ -123,25 +118,29 @@ impl Inquiry<'_> {
             None => vec![Source::Flat(Colour::BLACK), Source::Flat(Colour::WHITE)],
         };
         let moments = super::moments(claims.standing.tier, &options);
-        let scene = |source| {
-            Ok(Layers::new(&claims, &layout, source, &options)?
-                .scene(&layout.marks, moments.len() > 1))
-        };
+        let scene =
+            |source| Ok(Layers::new(&claims, &layout, source, &options)?.scene(moments.len() > 1));
         let scenes = sources.iter().map(scene).collect::<Result<Vec<_>>>()?;
-        Expected { scenes: &scenes, moments: &moments, hidden: &hidden }.compare(bytes, chunks)
+        Expected { scenes: &scenes, moments: &moments, fps: options.fps, hidden: &hidden }
+            .compare(bytes, chunks)
     }
 
     /// A card may show less than the reader can confirm, and never more.
     fn confirm_standing(&mut self) -> Result<()> {
         let (shown, confirmed) = (&self.recipe.standing, Standing::of(self.profile));
+        let name = crate::text::shorten(shown.registry.as_deref().unwrap_or("no registry"), 60);
         let rolled = self.profile.did().map(Tier::rolled_by);
         if shown.tier == Tier::Mythical && confirmed.tier != Tier::Mythical {
-            let name = crate::text::shorten(shown.registry.as_deref().unwrap_or("no registry"), 60);
             return Err(Error::rejected(format!(
                 "the card shows Mythical, from '{name}', and none of your registries confers it"
             ))
             .with_hint(
                 "if you trust that registry, add it with --registry or `openagent registry trust`",
+            ));
+        }
+        if shown.tier == Tier::Mythical && confirmed.by_name_only && !shown.by_name_only {
+            return Err(Error::rejected(
+                "the card shows Mythical as bound to its key, and your registries list only its name",
             ));
         }
         if shown.tier != Tier::Mythical && Some(shown.tier) != rolled {
@@ -155,7 +154,7 @@ impl Inquiry<'_> {
                 != (&confirmed.registry, confirmed.by_name_only)
         {
             self.unchecked.push(format!(
-                "the registry that the card names: for you it is {}",
+                "the registry that the card names, '{name}': for you it is {}",
                 self.profile.tier_reason()
             ));
         }
@@ -175,7 +174,15 @@ impl Inquiry<'_> {
     /// The portrait that the card must show, or `None` if it cannot be known here.
     fn portrait(&mut self, found: Result<Option<Face>>, seed: u64) -> Result<Option<Source>> {
         let persona = self.profile.persona();
-        let Some(drawn) = &self.recipe.face else { return Ok(Some(Source::Robot(seed))) };
+        let Some(drawn) = &self.recipe.face else {
+            if !matches!(Reference::of(persona), Reference::Generated) {
+                self.unchecked.push(
+                    "the portrait: generated art stands in for the face that the persona names"
+                        .to_owned(),
+                );
+            }
+            return Ok(Some(Source::Robot(seed)));
+        };
         let is_signed = face_pin(persona)
             .map(|pin| pin.as_str().is_some_and(|pin| pin.eq_ignore_ascii_case(drawn)));
         let at_hand = found.as_ref().ok().and_then(Option::as_ref);
@@ -198,7 +205,7 @@ impl Inquiry<'_> {
         let why = at_hand.map_or("the face is not at hand".to_owned(), |face| {
             format!("{} is another picture", face.origin)
         });
-        self.unchecked.push(format!("the portrait: {why}; give it with --face FILE"));
+        self.unchecked.push(format!("the portrait: {why}, so that window may show anything, words included; give it with --face FILE"));
         Ok(None)
     }
 }

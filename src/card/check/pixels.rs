@@ -7,6 +7,7 @@ use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageResult, RgbaImage
 
 use crate::draw::mark::Area;
 use crate::draw::scene::{Canvas, Moment, Scene};
+use crate::encode::apng;
 use crate::encode::chunks::Chunk;
 use crate::{Error, Result};
 
@@ -18,6 +19,7 @@ pub(super) struct Expected<'a> {
     /// portrait there could be, between which each pixel must lie.
     pub(super) scenes: &'a [Scene],
     pub(super) moments: &'a [Moment],
+    pub(super) fps: u32,
     /// Where anything may be.
     pub(super) hidden: &'a [Area],
 }
@@ -28,10 +30,7 @@ fn doctored(how: impl std::fmt::Display) -> Error {
 
 impl Expected<'_> {
     pub(super) fn compare(&self, png: &[u8], chunks: &[Chunk<'_>]) -> Result<()> {
-        // A colour profile could make a viewer show other colours than those compared here.
-        if chunks.iter().any(|chunk| matches!(&chunk.kind, b"iCCP" | b"cICP")) {
-            return Err(doctored("a colour profile was added"));
-        }
+        self.check_chunks(chunks)?;
         let open = || PngDecoder::new(Cursor::new(png)).map_err(doctored);
         let (still, (width, height)) = (open()?, self.scenes[0].size());
         if still.dimensions() != (width, height) {
@@ -51,6 +50,38 @@ impl Expected<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses whatever could make a viewer show something other than the pixels compared here:
+    /// a colour profile, a rotation, a frame past the declared count, or another pace.
+    fn check_chunks(&self, chunks: &[Chunk<'_>]) -> Result<()> {
+        const SRGB_GAMMA: [u8; 4] = 45_455_u32.to_be_bytes();
+        let is_harmless = |chunk: &&Chunk<'_>| match &chunk.kind {
+            b"IHDR" | b"PLTE" | b"tRNS" | b"IDAT" | b"IEND" | b"acTL" | b"fcTL" | b"fdAT" => true,
+            b"sRGB" | b"pHYs" | b"tIME" => true,
+            b"gAMA" => chunk.data == SRGB_GAMMA,
+            _ => chunk.keyword().is_some(),
+        };
+        if let Some(chunk) = chunks.iter().find(|chunk| !is_harmless(chunk)) {
+            return Err(doctored(format!("a {} chunk was added", chunk.kind.escape_ascii())));
+        }
+        let of_kind = |kind: &'static [u8; 4]| {
+            chunks.iter().filter(move |chunk| chunk.kind == *kind).map(|chunk| chunk.data)
+        };
+        let declared: Vec<_> = of_kind(b"acTL").map(|data| data.get(..4)).collect();
+        let found = (of_kind(b"fcTL").count(), of_kind(b"fdAT").count());
+        let is_stripped = declared.is_empty() && found == (0, 0);
+        let frames = self.moments.len();
+        let is_whole = declared == [Some(&(frames as u32).to_be_bytes()[..])]
+            && found == (frames, frames - 1)
+            && of_kind(b"fcTL")
+                .enumerate()
+                .all(|(index, data)| data.ends_with(&apng::timing(index, self.fps)));
+        if of_kind(b"IHDR").count() == 1 && (is_stripped || is_whole) {
+            Ok(())
+        } else {
+            Err(doctored("its frames were changed"))
+        }
     }
 
     fn compare_frame(

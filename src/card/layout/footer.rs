@@ -12,7 +12,7 @@ use crate::persona::check::is_placeholder_org;
 
 const BADGE_PITCH: f32 = BADGE_SIDE + 6.0;
 /// With less room than this beside the badges, they take a row of their own.
-const NARROWEST: f32 = 270.0;
+const NARROWEST: f32 = 200.0;
 const SEAL_ROOM: f32 = 30.0;
 
 pub(super) fn lay_out(
@@ -39,7 +39,7 @@ pub(super) fn lay_out(
             Transform::from_translate(left + BADGE_SIDE / 2.0 + index as f32 * BADGE_PITCH, middle);
         page.draw(icons::badge(badge, theme.accent, theme.panel[1]), place);
     }
-    column.cursor -= 12.0;
+    column.cursor -= 16.0;
 }
 
 /// The id may be cut short; the fingerprint never is.

@@ -95,7 +95,7 @@ pub(super) fn lay_out(
     if sheet == Sheet::Card {
         quote(&mut page, &mut column, claims, &styles);
     }
-    let waveform = voice(&mut page, &mut column, claims, &styles);
+    let waveform = voice(&mut page, &mut column, claims, &styles, sheet);
     let name = heading(&mut page, &mut column, claims, &styles, sheet);
 
     let window = sheet.window();
@@ -138,17 +138,25 @@ fn quote(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: 
 }
 
 /// The waveform, under the voice's name and style. Returns the waveform's area.
-fn voice(page: &mut Page<'_>, column: &mut Column, claims: &Claims<'_>, styles: &Styles) -> Area {
+fn voice(
+    page: &mut Page<'_>,
+    column: &mut Column,
+    claims: &Claims<'_>,
+    styles: &Styles,
+    sheet: Sheet,
+) -> Area {
     const GAP: f32 = 14.0;
     const LABEL: f32 = 30.0;
     let base = claims.persona.voice_base();
     // Room left beside the QR code goes to the waveform, rather than standing empty.
-    let spare =
-        column.qr.map_or(0.0, |qr| column.cursor - qr.y) - if base.is_some() { LABEL } else { 0.0 };
+    let spare = column.qr.map_or(0.0, |qr| column.cursor - qr.y)
+        - if base.is_some() && sheet == Sheet::Card { LABEL } else { 0.0 };
     let slot = column.take(spare.max(WAVEFORM_HEIGHT), 8.0);
     if let Some(base) = base {
-        // Just level with the QR code's top, the label steps up to have the full width.
-        if let Some(qr) = column.qr.filter(|qr| column.cursor < qr.y + 8.0) {
+        // Level with the QR code's top, or on a narrow sheet, the label steps up to have the full width.
+        if let Some(qr) =
+            column.qr.filter(|qr| column.cursor < qr.y + 8.0 || sheet == Sheet::Preview)
+        {
             column.cursor = column.cursor.min(qr.y - 12.0);
         }
         let room = column.row().width;
@@ -188,7 +196,7 @@ fn heading(
     styles: &Styles,
     sheet: Sheet,
 ) -> Area {
-    const GAPS: f32 = 14.0;
+    const GAPS: f32 = 20.0;
     let (persona, room) = (claims.persona, column.row().width);
     let name = page.set("name", persona.name(), &styles.name, room);
     let role = persona

@@ -67,7 +67,7 @@ impl Styles {
             tier_note: style(Typeface::Bold, theme.tab_ink, &[(17.0, 1), (15.0, 1)], 0.02),
             name: Style {
                 ink: name_ink,
-                leading: 1.08,
+                leading: 1.0,
                 ..style(
                     Typeface::Display,
                     Colour::WHITE,

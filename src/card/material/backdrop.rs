@@ -44,7 +44,7 @@ impl Material {
             Tier::Rare => self.spread_over(run, cells, |_, at| {
                 let ring =
                     self.edge(off_whole(at.radius / 104.0 + hash(2, 2, self.seed)) * 104.0 - 26.0);
-                still(0.95 - 0.56 * at.far + 0.03 * ring)
+                still(0.95 - 0.56 * at.far + 0.05 * ring)
             }),
             Tier::Epic => self.spread_over(run, cells, |x, at| {
                 let crystal = self.crystals.at(x.min(self.art_end), run.y);
@@ -111,19 +111,22 @@ impl Material {
         let across = (fract(around) - 0.5) * (TAU / PRISMS) * at.radius;
         // The ring closes on itself, so its last half crystal is its first.
         let index = if floor(around) == PRISMS as i32 { 0 } else { floor(around) };
-        let tip = 325.0 - 70.0 * stagger + 55.0 * hash(index, 4, self.seed);
+        let tip = 308.0 - 80.0 * stagger + 50.0 * hash(index, 4, self.seed);
         let depth = at.radius - tip;
+        let margin = (0.4 * depth).min(0.5 * (TAU / PRISMS) * at.radius + 0.6) - across.abs();
+        // An etched edge, whose pallor also hides the step from one hue to the next.
+        let facet = mix(0.34, 0.6, self.edge(across)) + 0.3 * ramp(220.0, 0.0, depth);
         let grain = Grain {
             ramp: ((index as f32 - stagger) * (3.0 / PRISMS)
                 + at.radius / 900.0
                 + hash(0, 0, self.seed))
                 * HUES,
-            tone: mix(0.38, 0.62, self.edge(across)) + 0.3 * ramp(220.0, 0.0, depth),
+            tone: mix(facet, 0.97, self.edge(1.3 - margin)),
             swing: 20.0,
             phase: if index & 1 == 0 { at.sweep } else { -at.sweep },
             ..Grain::default()
         };
-        (grain, self.edge(0.4 * depth - across.abs()))
+        (grain, self.edge(margin))
     }
 
     /// Whether this tier veils a portrait's own backdrop.
@@ -145,7 +148,7 @@ impl Material {
 /// One grain over another, by how much it covers.
 #[inline(always)]
 fn laid((top, cover): (Grain, f32), under: Grain) -> Grain {
-    let pick = |top: f32, under: f32| if cover > 0.3 { top } else { under };
+    let pick = |top: f32, under: f32| if cover > 0.5 { top } else { under };
     Grain {
         tone: mix(under.tone, top.tone, cover),
         ramp: pick(top.ramp, under.ramp),

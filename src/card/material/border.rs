@@ -82,8 +82,11 @@ impl Material {
         };
         // Each rail is a half round: it faces outward on one side, and inward on the other.
         let rail = self.rail(&spot, rail_facing * (1.0 - 2.0 * across_rail.min(1.0)), is_outer);
+        // A dark keyline keeps the palest frame from dissolving into a white page.
+        let keyline =
+            if self.tier == Tier::Mythical { 0.72 * self.edge(1.5 - inside) } else { 0.0 };
         Grain {
-            tone: mix(grain.tone, rail.tone, on_rail),
+            tone: mix(grain.tone, rail.tone, on_rail) * (1.0 - keyline),
             is_rough: grain.is_rough,
             ..if on_rail > 0.4 { rail } else { grain }
         }
@@ -289,7 +292,7 @@ impl Material {
         let points_in = from_cut < 0.0;
         let along = along + if points_in { 0.0 } else { 0.5 };
         let glint = hash(floor(along), i32::from(points_in), self.seed);
-        let facet = 0.3 + 0.3 * glint + 0.26 * fract(along) + if points_in { 0.14 } else { 0.0 };
+        let facet = 0.2 + 0.26 * glint + 0.26 * fract(along) + if points_in { 0.28 } else { 0.0 };
         let phase = self.sweep(spot.x, spot.y);
         Grain {
             ramp: self.hue(spot) + 8.0 * glint,

@@ -26,7 +26,7 @@ impl Material {
             // Spread along each side, clear of the corners and the tab.
             let share = ((index / 4) as f32 + random.between(0.3, 0.7)) / (count / 4) as f32;
             let between = |from: f32, to: f32| from + (to - from) * share;
-            let inset = THICKNESS - 3.0;
+            let inset = THICKNESS * 0.6;
             let (x, y) = match index % 4 {
                 0 => (between(self.frame.tab.0 + 90.0, page.width - 90.0), inset),
                 1 => (page.width - inset, between(90.0, page.height - 90.0)),
@@ -38,7 +38,7 @@ impl Material {
             } else {
                 self.sweep(x, y)
             };
-            Glint { x, y, reach: random.between(21.0, 26.0), phase }
+            Glint { x, y, reach: random.between(15.0, 18.0), phase }
         };
         (0..count).map(glint).collect()
     }

@@ -55,8 +55,8 @@ impl Theme {
         let [upper, lower, accent, tab_ink, gem] = match tier {
             Tier::Ungraded => [0x1a1b1f, 0x101113, 0xb9bdc6, 0xf4f5f7, 0x74777f],
             Tier::Common => [0x0c2018, 0x07110d, 0x7fe0a4, 0xf2fcee, 0x8ff0b0],
-            Tier::Rare => [0x0a1834, 0x060b18, 0x7cc0ff, 0x071638, 0x1f66e0],
-            Tier::Epic => [0x1d0c3a, 0x0d061b, 0xcba4ff, 0x220850, 0x7a24e8],
+            Tier::Rare => [0x0a1834, 0x060b18, 0x7cc0ff, 0x071638, 0x0f45b8],
+            Tier::Epic => [0x1d0c3a, 0x0d061b, 0xcba4ff, 0x220850, 0x560fb8],
             Tier::Legendary => [0x221506, 0x0f0a04, 0xffd25e, 0x2e1602, 0xd8262c],
             Tier::Mythical => [0x171236, 0x0a0819, 0xffb3e6, 0x1c1042, 0x7a3cf0],
         }
@@ -239,7 +239,8 @@ impl Material {
                 Grain { ramp, tone: 0.92 - 0.26 * down, swing: 22.0, phase, ..Grain::default() }
             }
             _ => Grain {
-                tone: 0.92 - 0.3 * ease(0.15, 0.9, down),
+                tone: if self.tier == Tier::Epic { 0.96 } else { 0.92 }
+                    - 0.28 * ease(0.15, 0.9, down),
                 gain: 0.26,
                 phase,
                 ..Grain::default()

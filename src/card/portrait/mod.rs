@@ -8,12 +8,9 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use tiny_skia::{Pixmap, Transform};
 
-use super::robot::Robot;
+use super::robot::{self, Robot};
 use crate::draw::mark::{self, Area, Colour, over};
 use crate::{Error, Result, limits};
-
-/// The side of the square that robots are designed in.
-const ROBOT_SIDE: f32 = 848.0;
 
 pub(super) enum Source {
     Face(Pixmap),
@@ -31,13 +28,17 @@ pub(super) struct Art {
 }
 
 /// What decides how a face sits in the window.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Framing {
     pub(super) focus: Option<[f32; 2]>,
     /// A plain, pale backdrop gives way to the tier's.
     pub(super) relights: bool,
-    /// Something will be drawn behind the subject, so it must be told from its backdrop.
+    /// So does a robot's.
+    pub(super) relights_robot: bool,
+    /// Foil will veil a backdrop that stays, so skin must be told from it.
     pub(super) needs_subject: bool,
+    /// Rows that a subject which stands free is moved down by, to clear the tab.
+    pub(super) headroom: u32,
 }
 
 impl Source {
@@ -48,10 +49,13 @@ impl Source {
                 let mut pixels = mark::resized(face, Some(crop), width, height)?;
                 let is_cut_out = matte::is_cut_out(&pixels)
                     || framing.relights && matte::lift_backdrop(&mut pixels);
+                lower(&mut pixels, framing.headroom);
                 let subject = (framing.needs_subject && !is_cut_out).then(|| matte::skin(&pixels));
                 Some(Art { pixels, subject })
             }
-            Self::Robot(seed) => robot(*seed, width, height),
+            Self::Robot(seed) => {
+                Some(Art { pixels: draw_robot(*seed, width, height, framing)?, subject: None })
+            }
             Self::Flat(Colour([r, g, b, a])) => {
                 let mut pixels = Pixmap::new(width, height)?;
                 pixels.fill(tiny_skia::Color::from_rgba8(*r, *g, *b, *a));
@@ -61,21 +65,33 @@ impl Source {
     }
 }
 
-fn robot(seed: u64, width: u32, height: u32) -> Option<Art> {
-    let scale = (width as f32 / ROBOT_SIDE).max(height as f32 / ROBOT_SIDE);
-    let place =
-        Transform::from_row(scale, 0.0, 0.0, scale, (width as f32 - ROBOT_SIDE * scale) / 2.0, 0.0);
-    let (robot, mut pixels, mut figure) =
-        (Robot::new(seed), Pixmap::new(width, height)?, Pixmap::new(width, height)?);
-    rayon::join(
-        || robot.paint_backdrop(&mut pixels, place),
-        || robot.paint_figure(&mut figure, place),
-    );
-    let figure = figure.data().as_chunks::<4>().0;
-    for (under, &top) in pixels.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(figure) {
+/// Moves a picture down, unless something touches its top and would show a cut edge.
+fn lower(picture: &mut Pixmap, rows: u32) {
+    let (stride, bytes) = (picture.width() as usize * 4, picture.data_mut());
+    let gap = (rows as usize * stride).min(bytes.len());
+    if gap > 0 && bytes[..stride].iter().all(|&channel| channel < 16) {
+        bytes.copy_within(..bytes.len() - gap, gap);
+        bytes[..gap].fill(0);
+    }
+}
+
+fn draw_robot(seed: u64, width: u32, height: u32, framing: Framing) -> Option<Pixmap> {
+    let scale = width.max(height) as f32 / robot::SIDE;
+    let left = (width as f32 - robot::SIDE * scale) / 2.0;
+    let place = Transform::from_row(scale, 0.0, 0.0, scale, left, framing.headroom as f32);
+    let (robot, mut figure) = (Robot::new(seed), Pixmap::new(width, height)?);
+    robot.paint_figure(&mut figure, place);
+    if framing.relights_robot {
+        return Some(figure);
+    }
+    let mut pixels = Pixmap::new(width, height)?;
+    robot.paint_backdrop(&mut pixels, place);
+    for (under, &top) in
+        pixels.data_mut().as_chunks_mut().0.iter_mut().zip(figure.data().as_chunks().0)
+    {
         *under = over(top, *under);
     }
-    Some(Art { pixels, subject: Some(figure.iter().map(|pixel| pixel[3]).collect()) })
+    Some(pixels)
 }
 
 pub(super) fn is_picture(bytes: &[u8]) -> bool {

@@ -36,6 +36,9 @@ const NECK_Y: f32 = 530.0;
 /// From the middle of the face, where head parts have their origin, down to the neck.
 const FACE_TO_NECK: f32 = 160.0;
 
+/// The side of the square that robots are designed in.
+pub(super) const SIDE: f32 = 848.0;
+
 /// One robot, fully decided by its seed.
 #[derive(Clone, Debug)]
 pub(crate) struct Robot {
@@ -100,7 +103,7 @@ mod tests {
     use super::*;
 
     fn picture(seed: u64, scale: f32, paint: fn(&Robot, &mut Pixmap, Transform)) -> Pixmap {
-        let side = (848.0 * scale) as u32;
+        let side = (super::SIDE * scale) as u32;
         let mut pixmap = Pixmap::new(side, side).unwrap();
         paint(&Robot::new(seed), &mut pixmap, Transform::from_scale(scale, scale));
         pixmap

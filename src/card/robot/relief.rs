@@ -88,6 +88,5 @@ impl Material {
 }
 
 pub(super) fn smooth(value: f32) -> f32 {
-    let value = value.clamp(0.0, 1.0);
-    value * value * (3.0 - 2.0 * value)
+    crate::draw::math::ease(0.0, 1.0, value)
 }

@@ -26,7 +26,7 @@ fn text_shrinks_then_wraps_then_ends_at_a_word() {
     let shrunk = set(text, full.width * 0.9);
     assert!(shrunk.lines.len() == 1 && shrunk.height < full.height);
     assert_eq!(set(text, 230.0).lines, ["every lock keeper", "opens gates"]);
-    let cut = set(text, 90.0);
+    let cut = set(text, 105.0);
     assert!(cut.is_cut);
     assert_eq!(cut.lines, ["every", "lock", "keeper…"]);
 }

@@ -3,7 +3,6 @@
 //! The age is the name of an empty file. Creating one is atomic and the largest wins, so racing
 //! processes cannot lower it, and neither can damage to any file's content.
 
-use std::fs;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -38,12 +37,12 @@ impl<'a> Cache<'a> {
     }
 
     fn marks(&self) -> Vec<(Age, PathBuf)> {
-        let mark = |entry: fs::DirEntry| {
-            let name = entry.file_name();
+        let mark = |path: PathBuf| {
+            let name = path.file_name()?;
             let (version, time) = name.to_str()?.strip_prefix("seen-")?.split_once('-')?;
-            Some(((version.parse().ok()?, time.parse().ok()?), entry.path()))
+            Some(((version.parse().ok()?, time.parse().ok()?), path))
         };
-        fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(mark).collect()
+        files::list(&self.folder).into_iter().flatten().filter_map(mark).collect()
     }
 
     pub(super) fn refuse_rollback(&self, index: &Index) -> Result<()> {
@@ -73,7 +72,7 @@ impl<'a> Cache<'a> {
             older.retain(|(other, _)| *other < age);
             older.sort();
             older.pop();
-            older.into_iter().for_each(|(_, path)| drop(fs::remove_file(path)));
+            older.into_iter().for_each(|(_, path)| drop(files::remove(&path)));
         }
         Ok(())
     }

@@ -53,8 +53,7 @@ impl Folder {
 
     pub(crate) fn open(root: &Path) -> Result<Self> {
         // Opening a pipe would block.
-        let lock = root.is_dir().then(|| fs::File::open(root).ok()).flatten();
-        let lock = lock.filter(|folder| folder.lock().is_ok());
+        let lock = files::lock_folder(root);
         let path = root.join("index.json");
         let bytes = files::read(&path, limits::INDEX).map_err(|error| {
             error.with_hint("`openagent registry init DIR --name NAME` starts a registry")
@@ -118,7 +117,7 @@ impl Folder {
         self.save()?;
         let copy = self.root.join("packs").join(file_stem(slug));
         if crate::persona::check::is_id(slug) && copy.is_dir() {
-            fs::remove_dir_all(&copy).map_err(|cause| Error::file("remove", &copy, &cause))?;
+            files::remove_folder(&copy)?;
         }
         Ok(())
     }

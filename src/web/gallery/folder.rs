@@ -95,7 +95,7 @@ impl Folder {
             // The manifest may have come with a repository, so it is trusted only within the site.
             let is_ours = ROOTS.iter().any(|root| Path::new(path).starts_with(root));
             if is_ours && !path.contains("..") && files::confined(&self.root, path).is_ok() {
-                remove(&self.root.join(path))?;
+                files::remove(&self.root.join(path))?;
             }
         }
         self.save(&written)
@@ -109,11 +109,4 @@ impl Folder {
         let text = format!("{}\n", serde_json::json!(manifest));
         files::refresh(&self.root.join(MANIFEST), text.as_bytes()).map(drop)
     }
-}
-
-/// Removes a file, and its folder if that leaves it empty.
-fn remove(file: &Path) -> Result<()> {
-    std::fs::remove_file(file).map_err(|cause| Error::file("remove", file, &cause))?;
-    let _ = std::fs::remove_dir(files::folder_of(file));
-    Ok(())
 }

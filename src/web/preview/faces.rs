@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
@@ -68,15 +67,6 @@ pub(super) fn store(face: &Face, folder: &Path, reference: &str) -> Result<()> {
 pub(super) fn file_of(persona: &Persona) -> Option<PathBuf> {
     let Reference::Path(path) = Reference::of(persona) else { return None };
     persona.base().file(path)
-}
-
-/// Text that changes whenever the file does.
-pub(super) fn stamp(file: &Path) -> String {
-    let describe = |found: std::fs::Metadata| {
-        let age = found.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
-        Some(format!("{}@{}", found.len(), age.as_nanos()))
-    };
-    file.metadata().ok().and_then(describe).unwrap_or_else(|| "missing".to_owned())
 }
 
 /// The whole face as a small PNG. It is encoded afresh, so no file's own bytes reach the page.

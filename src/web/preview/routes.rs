@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::gate::Gate;
 use super::session::Session;
+use crate::limits::DRAFT_BYTES;
 use crate::{Error, ErrorKind, Result, limits};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -38,9 +39,6 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
 ];
 
-/// A persona at its limit, with room for JSON's escapes and for the edits beside it.
-const LARGEST_JSON: usize = 4 * limits::PERSONA.bytes;
-
 pub(super) async fn answer(
     State((gate, session)): State<(Arc<Gate>, Arc<Session>)>,
     request: Request,
@@ -64,7 +62,7 @@ async fn route(gate: &Gate, session: Arc<Session>, request: Request) -> Response
     }
     let (cap, limit) = match path.as_str() {
         "api/face" => (limits::PICTURE.bytes, limits::PICTURE),
-        _ => (LARGEST_JSON, limits::PERSONA),
+        _ => (DRAFT_BYTES, limits::PERSONA),
     };
     let declared = request.headers.get(header::CONTENT_LENGTH);
     let declared = declared.and_then(|length| length.to_str().ok()?.parse::<u64>().ok());

@@ -215,7 +215,7 @@ impl Session {
             "name": file.and_then(|file| file.path.file_name()).map(|name| name.to_string_lossy()),
             "text": text.as_ref().unwrap_or(&self.starter),
             "version": file.and_then(Snapshot::version),
-            "faceStamp": lock(&self.face_file).as_deref().map(faces::stamp),
+            "faceStamp": lock(&self.face_file).as_deref().map(files::stamp),
         }))
     }
 

@@ -43,7 +43,7 @@ fn bad_arguments_write_nothing() {
         ("-f png --width 159", "160 to 3600"),
         ("-f gif --frames 241", "2 to 240"),
         ("-f gif --frames 1", "2 to 240"),
-        ("-f gif --fps 61", "1 to 60"),
+        ("-f apng --fps 61", "1 to 60"),
         ("-f gif --focus 2,0", "0 to 1"),
         ("-f gif --max-size lots", "500KB"),
         ("-f gif --font p.yaml", "not a font"),

@@ -152,7 +152,7 @@ fn an_unusable_face_is_a_warning_that_names_the_cause_and_generated_art() {
         ("heavy.png", "32 MiB"),
         ("text.png", "not a PNG, JPEG, WebP or GIF"),
         ("cut.png", "damaged"),
-        ("absent.png", "cannot read absent.png"),
+        ("absent.png", "absent.png: no such file"),
         ("data:image/png;base64,@", "data URI"),
     ];
     if cfg!(unix) {

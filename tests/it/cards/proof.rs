@@ -85,6 +85,49 @@ fn a_doctored_later_frame_is_found() {
 }
 
 #[test]
+fn nothing_may_be_added_that_changes_what_a_viewer_shows() {
+    let sandbox = with_persona();
+    sandbox.run("card p.yaml -o a.apng --width 200 --frames 3").exits(0);
+    let genuine = chunks(&sandbox.bytes("a.apng"));
+    let verify = |all: &[([u8; 4], Vec<u8>)]| {
+        sandbox.write("b.apng", png_of(all));
+        sandbox.run("verify b.apng --strict")
+    };
+    let (end, with) = (genuine.len() - 1, |at: usize, added: &[_]| {
+        [&genuine[..at], added, &genuine[at..]].concat()
+    });
+    verify(&with(end, &genuine[end - 2..end])).exits(1).says("its frames were changed");
+    let mut slowed = genuine.clone();
+    slowed[end - 2].1[20] = 9;
+    verify(&slowed).exits(1).says("its frames were changed");
+    for kind in [b"gAMA", b"eXIf", b"iCCP", b"cHRM"] {
+        verify(&with(1, &[(*kind, vec![0, 0, 0, 1])])).exits(1).says("chunk was added");
+    }
+    verify(&with(1, &[(*b"tEXt", b"Comment\0hello".to_vec())])).exits(0);
+}
+
+#[test]
+fn generated_art_in_place_of_a_signed_face_is_never_fully_verified() {
+    let sandbox = with_face();
+    sandbox.write("bare/p.yaml", sandbox.read("own/p.yaml"));
+    sandbox.run("card bare/p.yaml -o own/robot.png").exits(0);
+    sandbox.run("verify own/robot.png --strict").exits(1).says("generated art stands in");
+}
+
+#[test]
+fn a_listing_by_name_cannot_be_shown_as_bound_to_the_key() {
+    let sandbox = with_persona();
+    sandbox.write("site/index.json", r#"{"slugs": ["reed"]}"#);
+    sandbox.run(&format!("registry sign site --key {}", sandbox.key_file(COMMON))).exits(0);
+    sandbox.run("registry trust harbour site --key site/registry.pub").exits(0);
+    sandbox.run("card p.yaml -o a.png --width 200").exits(0).says("by name only");
+    sandbox.run("verify a.png --strict").exits(0);
+    let mut proof = proof_of(&sandbox, "a.png");
+    proof["recipe"]["byNameOnly"] = json!(false);
+    verify_with(&sandbox, "a.png", &proof, "").exits(1).says("list only its name");
+}
+
+#[test]
 fn the_recipe_cannot_claim_what_the_reader_cannot_confirm() {
     let sandbox = Sandbox::new();
     sandbox.minted("p.yaml", &persona("reed"), COMMON);
@@ -100,6 +143,7 @@ fn the_recipe_cannot_claim_what_the_reader_cannot_confirm() {
         ("/recipe", json!(7), "malformed"),
         ("/persona", json!(edited), "changed after signing"),
         ("/persona", json!(persona("reed")), "not signed"),
+        ("/layout", json!(0), "malformed"),
         ("/v", json!(2), "cannot read"),
     ] {
         let mut proof = proof_of(&sandbox, "a.png");
@@ -155,9 +199,12 @@ fn an_unknown_layout_leaves_the_picture_unchecked_and_says_so() {
     (proof["layout"], proof["recipe"]) = (json!(999), json!("anything"));
     verify_with(&sandbox, "a.png", &proof, "")
         .exits(0)
-        .says("PARTLY")
+        .says("PICTURE NOT CHECKED")
         .says("the picture: it has layout version 999");
-    verify_with(&sandbox, "a.png", &proof, "--strict").exits(1);
+    assert_eq!(
+        verify_with(&sandbox, "a.png", &proof, "--require-signed --json").exits(1).json()["ok"],
+        false
+    );
 }
 
 #[test]

@@ -10,11 +10,9 @@ use super::convert;
 use crate::cli::batch::Batch;
 use crate::cli::input::{Input, Inputs};
 use crate::cli::report::{Exit, Format};
+use crate::limits::JOBS;
 use crate::system::files;
 use crate::{Error, Result};
-
-/// More threads than this only cost memory.
-const MOST_JOBS: usize = 256;
 
 pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
     if args.files.is_empty() && args.handle.is_none() {
@@ -42,8 +40,8 @@ pub(super) fn run(args: &Args, format: Format) -> Result<Exit> {
         return Err(Error::usage("- must be the only input"));
     }
     if let Some(jobs) = args.jobs {
-        if jobs.get() > MOST_JOBS {
-            return Err(Error::usage(format!("--jobs is {jobs}, and the limit is {MOST_JOBS}")));
+        if jobs.get() > JOBS {
+            return Err(Error::usage(format!("--jobs is {jobs}, and the limit is {JOBS}")));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global();
         pool.map_err(|cause| Error::io(format!("cannot start {jobs} threads: {cause}")))?;

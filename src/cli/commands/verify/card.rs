@@ -13,6 +13,7 @@ pub(super) fn report(args: &Args, file: &str, finding: Finding) -> Report {
     match finding {
         Finding::Proof { profile, fault: Some(fault), .. } => refuted(file, &profile, &fault),
         Finding::Proof { profile, unchecked, .. } => proved(args, file, &profile, &unchecked),
+        Finding::LaterLayout { profile, layout } => later_layout(args, file, &profile, layout),
         Finding::Code(did) => code(args, file, &did),
     }
 }
@@ -67,6 +68,28 @@ fn proved(args: &Args, file: &str, profile: &Profile, unchecked: &[String]) -> R
         "registry": profile.conferral().map(|conferral| conferral.registry()), "org": profile.verified_domain(),
     });
     Report::new(Exit::verdict(ok), summary::json(file, profile, more), text)
+}
+
+fn later_layout(args: &Args, file: &str, profile: &Profile, layout: u64) -> Report {
+    let unchecked = format!(
+        "the picture: it has layout version {layout}, which this release cannot draw, so it may show anything"
+    );
+    let reason = "the persona inside is genuine, and nothing shows that this is its card";
+    let heading = Text::new()
+        .styled(CAUTION, "○ PICTURE NOT CHECKED ")
+        .plain(format!("{file} — holds {} · ", profile.friendly_id()));
+    let text = heading
+        .tier(profile.tier())
+        .end()
+        .field("checked", reason)
+        .field("not checked", &unchecked);
+    let more = json!({ "ok": false, "kind": "card", "signed": true, "reason": reason, "complete": false, "notChecked": [unchecked] });
+    let exit = Exit::verdict(!args.require_signed && !args.strict);
+    Report::new(
+        exit,
+        summary::json(file, profile, more),
+        text.field("next", "update openagent, or ask for the persona file"),
+    )
 }
 
 fn code(args: &Args, file: &str, did: &Did) -> Report {

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use crate::document::emit;
-use crate::persona::check::slug;
 use crate::persona::face::GENERATED;
 use crate::persona::text_at;
 use crate::speech::voices;
@@ -19,7 +18,6 @@ const ROBOT_ANCHOR: &str = "a friendly robot, seen from the shoulders up";
 const STYLE: &str = "warm, clear, even";
 const RULE: &str = "lead with the answer, in short sentences";
 const SAMPLE: &str = "Tell me what you need, and I will tell you when it is done.";
-const LONGEST_ID: usize = 48;
 
 /// What the user has said so far. The rest takes a default.
 #[derive(clap::Args, Default)]
@@ -77,9 +75,8 @@ impl Draft {
         if let Some(id) = given(&self.id) {
             return id.to_owned();
         }
-        let mut id = slug(&deunicode::deunicode_with_tofu(self.name(), " ").replace('\'', ""));
-        id.truncate(LONGEST_ID);
-        if id.is_empty() { "agent".to_owned() } else { id.trim_end_matches('-').to_owned() }
+        let id = crate::convert::id_for(self.name());
+        if id.is_empty() { "agent".to_owned() } else { id }
     }
 
     pub(in crate::cli::commands::author) fn to_yaml(&self) -> String {
