@@ -62,7 +62,21 @@ pub fn compare(bench: &Bench, persona: &Path, against: Option<&[String]>) {
                 .and_then(|(format, _)| bench.path(&format!("out.{format}")).metadata().ok());
             file.map_or(String::new(), |file| format!("{} KB", file.len() / 1000))
         };
-        let ours = median(|| once(&mut bench.ours(&line)));
+        let (mut our_times, mut their_size) = (Vec::new(), String::new());
+        // The two take turns, so that a busy moment slows both.
+        let theirs = against.map(|tool| {
+            median(|| {
+                our_times.extend((0..3).map(|_| once(&mut bench.ours(&line))));
+                let time = once(&mut bench.command(tool, &line));
+                their_size = size();
+                time
+            })
+        });
+        our_times.sort();
+        let ours = our_times
+            .get(our_times.len() / 2)
+            .copied()
+            .unwrap_or_else(|| median(|| once(&mut bench.ours(&line))));
         let mut cells = vec![name, time(ours), watched(&mut bench.ours(&line)).1, size()];
         let floor = card.as_ref().map(|(_, options)| {
             median(|| openagent::harness::encoder_floor(&profile, options).expect("it encodes"))
@@ -70,9 +84,8 @@ pub fn compare(bench: &Bench, persona: &Path, against: Option<&[String]>) {
         cells.extend(floor.map_or(Default::default(), |floor| {
             [time(floor), format!("{:.2}", ours.div_duration_f64(floor))]
         }));
-        let theirs = against.map(|tool| median(|| once(&mut bench.command(tool, &line))));
         cells.extend(theirs.map_or(Default::default(), |theirs| {
-            [time(theirs), size(), format!("{:.0}×", theirs.div_duration_f64(ours))]
+            [time(theirs), their_size, format!("{:.1}×", theirs.div_duration_f64(ours))]
         }));
         row(&cells);
     }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Runs are repeated until this much time has gone, and the median is taken.
-const ENOUGH: Duration = Duration::from_secs(4);
+const ENOUGH: Duration = Duration::from_secs(5);
 const MOST_RUNS: usize = 41;
 
 pub struct Bench(tempfile::TempDir);

@@ -11,7 +11,7 @@ use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
 use super::{CardFormat, CardOptions, guilloche, options};
 use crate::draw::foil::{Cell, Foil, RUN, Run};
-use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, over, scaled, snapped};
+use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, blank, dimmed, over, scaled, snapped};
 use crate::draw::math::{ease, ramp, round};
 use crate::draw::scene::{Motion, Scene};
 use crate::{Error, Result, Tier};
@@ -145,7 +145,7 @@ fn panel(
     scale: f32,
 ) -> Option<Pixmap> {
     let (theme, page) = (Theme::of(claims.standing.tier), layout.frame.sheet.page());
-    let mut panel = Pixmap::new(width, height)?;
+    let mut panel = blank(width, height)?;
     if claims.did.is_some() {
         let centre = (page.width - 157.5, page.height - 152.5);
         guilloche::marks(claims.seed(), centre, 370.0)
@@ -185,7 +185,7 @@ fn inlay(
                     portrait.iter_mut().zip(material.veil(&xs, y)).zip(&subject[row * columns..])
                 {
                     let unveiled = !(round(veil * f32::from(!subject)) as u8);
-                    *pixel = pixel.map(|channel| scaled(channel, unveiled));
+                    *pixel = dimmed(*pixel, unveiled);
                 }
             }
             let below_name =

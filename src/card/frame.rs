@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tiny_skia::Pixmap;
 
-use crate::draw::mark::{Area, scaled};
+use crate::draw::mark::{Area, dimmed};
 use crate::draw::math::{length, ramp};
 
 pub(super) const THICKNESS: f32 = 30.0;
@@ -106,7 +106,7 @@ impl Frame {
     /// Clears the frame, so that the foil shows there, and casts its shadow into the window.
     pub(super) fn cut(self, top: &mut Pixmap, scale: f32) {
         let (width, unit) = (top.width() as usize, 1.0 / scale);
-        let reach = THICKNESS + SHADOW + WINDOW_RADIUS;
+        let reach = THICKNESS + SHADOW + 4.0;
         let side = (reach * scale) as usize;
         top.data_mut().par_chunks_mut(width * 4).enumerate().for_each(|(row, bytes)| {
             let y = (row as f32 + 0.5) * unit;
@@ -126,9 +126,9 @@ impl Frame {
                     let lit =
                         ((1.0 - 0.4 * soft * soft * soft) * (1.0 - 0.8 * keyline) * 255.0) as u8;
                     let [r, g, b, a] = *pixel;
-                    let shaded = [scaled(r, lit), scaled(g, lit), scaled(b, lit), !scaled(!a, lit)];
+                    let [r, g, b, clear] = dimmed([r, g, b, !a], lit);
                     let kept = (ramp(-0.5 * unit, 0.5 * unit, depth) * 255.0) as u8;
-                    *pixel = shaded.map(|channel| scaled(channel, kept));
+                    *pixel = dimmed([r, g, b, !clear], kept);
                 }
             }
         });

@@ -57,10 +57,10 @@ pub(super) fn capitalise(text: &str) -> String {
 
 /// The id that a name asks for, in Latin letters. It is empty if the name has no letters.
 pub(crate) fn id(name: &str) -> String {
-    let letters = name.chars().take(4 * LONGEST_ID).filter(|&c| c != '\'' && c != '’');
+    let letters = name.chars().take(4 * LONGEST_ID);
     // Emoji have transliterations too, which would read as part of the name.
     let letters: String = letters.filter(|&c| !is_pictograph(c)).collect();
-    let id = slug(&deunicode::deunicode_with_tofu(&letters, " "));
+    let id = slug(&deunicode::deunicode_with_tofu(&letters, " ").replace('\'', ""));
     id[..id.len().min(LONGEST_ID)].trim_end_matches('-').to_owned()
 }
 

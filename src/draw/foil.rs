@@ -78,7 +78,7 @@ impl Run {
             >> 24
             == 255;
         (!is_opaque).then(|| Self {
-            xs: std::array::from_fn(|i| (left as f32 + i as f32 + 0.5) * unit),
+            xs: std::array::from_fn(|i| (left as i32 + i as i32) as f32 * unit + 0.5 * unit),
             y: (y as f32 + 0.5) * unit,
             open: pixels.iter().rev().fold(0, |bits, pixel| bits << 1 | u32::from(pixel[3] < 255)),
         })
@@ -123,7 +123,8 @@ impl Foil {
 
     #[inline]
     pub(super) fn colour(&self, cell: Cell, step: u16) -> [u8; 4] {
-        let [tone, gain, swing, ramp] = cell.look.to_le_bytes().map(usize::from);
+        let [tone, gain, swing, ramp] =
+            [0, 8, 16, 24].map(|shift| (cell.look >> shift & 0xff) as usize);
         let light =
             usize::from(self.light[usize::from((cell.place as u16).wrapping_sub(step)) % STEPS]);
         let steps = &self.ramps[(ramp + ((swing * light) >> 8)) & (self.ramps.len() - 1)];

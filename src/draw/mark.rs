@@ -186,6 +186,13 @@ pub(crate) fn resized(
     Some(target)
 }
 
+/// A transparent pixmap. Writing it once spares each page a second fault when it is read first.
+pub(crate) fn blank(width: u32, height: u32) -> Option<Pixmap> {
+    let mut pixmap = Pixmap::new(width, height)?;
+    std::hint::black_box(pixmap.data_mut()).fill(0);
+    Some(pixmap)
+}
+
 /// Straight RGBA as a pixmap, which is premultiplied.
 pub(crate) fn pixmap(picture: image::RgbaImage) -> Option<Pixmap> {
     let size = tiny_skia::IntSize::from_wh(picture.width(), picture.height())?;
@@ -208,6 +215,18 @@ pub(crate) fn scaled(value: u8, share: u8) -> u8 {
 /// and which makes a card's PNG about a quarter smaller.
 pub(crate) const FINE_STEP: u16 = 3;
 
+/// A pixel with each channel [`scaled`], two channels to a multiplication.
+#[inline]
+pub(crate) fn dimmed(pixel: [u8; 4], share: u8) -> [u8; 4] {
+    const LANES: u32 = 0x00ff_00ff;
+    let pair = |channels: u32| {
+        let product = (channels & LANES) * u32::from(share) + 0x0080_0080;
+        ((product + (product >> 8 & LANES)) >> 8) & LANES
+    };
+    let bits = u32::from_le_bytes(pixel);
+    (pair(bits) | pair(bits >> 8) << 8).to_le_bytes()
+}
+
 /// A channel rounded to a multiple of `STEP`, or to 255.
 #[inline]
 pub(crate) fn snapped<const STEP: u16>(channel: u8) -> u8 {
@@ -220,7 +239,15 @@ pub(crate) fn over(top: [u8; 4], under: [u8; 4]) -> [u8; 4] {
     match top[3] {
         0 => under,
         255 => top,
-        alpha => std::array::from_fn(|i| top[i].saturating_add(scaled(under[i], !alpha))),
+        alpha => {
+            let [r, g, b, a] = dimmed(under, !alpha);
+            [
+                r.saturating_add(top[0]),
+                g.saturating_add(top[1]),
+                b.saturating_add(top[2]),
+                a + alpha,
+            ]
+        }
     }
 }
 

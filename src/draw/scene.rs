@@ -38,7 +38,11 @@ pub(crate) struct Scene {
 
 #[inline]
 fn covered(foil: [u8; 4], top: [u8; 4]) -> [u8; 4] {
-    if top[3] == 0 { foil } else { over(top, foil).map(snapped::<FINE_STEP>) }
+    if top[3] == 0 {
+        return foil;
+    }
+    let ([r, g, b, a], fine) = (over(top, foil), snapped::<FINE_STEP>);
+    [fine(r), fine(g), fine(b), a]
 }
 
 impl Scene {

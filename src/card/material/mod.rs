@@ -183,17 +183,18 @@ impl Material {
         if run.y < self.backdrop_end && is_backdrop(run.xs[0]) && is_backdrop(run.xs[RUN - 1]) {
             return self.fill_backdrop(run, cells);
         }
-        let mut has_backdrop = false;
-        let own = std::array::from_fn::<_, RUN, _>(|i| {
-            let is_open = run.open >> i & 1 == 1;
-            let grain = is_open.then(|| self.grain(run.xs[i], run.y)).flatten();
-            has_backdrop |= is_open && grain.is_none();
-            grain.map(Cell::from)
-        });
-        if has_backdrop {
-            self.fill_backdrop(run, cells);
+        let mut backdrop = None;
+        for (index, cell) in
+            cells.iter_mut().enumerate().filter(|(index, _)| run.open >> index & 1 == 1)
+        {
+            *cell = self.grain(run.xs[index], run.y).map(Cell::from).unwrap_or_else(|| {
+                backdrop.get_or_insert_with(|| {
+                    let mut cells = [Cell::default(); RUN];
+                    self.fill_backdrop(run, &mut cells);
+                    cells
+                })[index]
+            });
         }
-        cells.iter_mut().zip(own).for_each(|(cell, own)| *cell = own.unwrap_or(*cell));
     }
 
     /// The frame or the name; `None` for the backdrop.

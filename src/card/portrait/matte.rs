@@ -11,6 +11,8 @@ use super::skin_likeness;
 const GRID: usize = 210;
 /// How many cells into hair the backdrop is still looked for.
 const FRINGE: u8 = 18;
+/// The backdrop's own share of itself: over 256, so that its noise does not stay behind as a haze.
+const GENEROUS: i32 = 266;
 const DARKEST_BACKDROP: i32 = 110;
 /// The largest step between two cells of one backdrop, in any channel.
 const SMOOTH: i32 = 4;
@@ -109,6 +111,9 @@ pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
     // Carry the backdrop's colour a little way into the subject, counting the steps.
     let mut steps = vec![u8::MAX; grid.colours.len()];
     reached.iter().for_each(|&cell| steps[cell] = 0);
+    reached.retain(|&cell| grid.neighbours(cell).any(|other| steps[other] != 0));
+    let mut is_shore = vec![false; steps.len()];
+    reached.iter().for_each(|&cell| is_shore[cell] = true);
     let (mut behind, mut past_hair, mut next) = (grid.colours.clone(), vec![false; steps.len()], 0);
     while let Some(&cell) = reached.get(next) {
         for other in grid.neighbours(cell) {
@@ -126,13 +131,22 @@ pub(super) fn lift_backdrop(picture: &mut Pixmap) -> bool {
     let pixels = picture.data_mut().as_chunks_mut::<4>().0;
     for cell in (0..steps.len()).filter(|&cell| steps[cell] <= FRINGE) {
         let (left, top) = (cell % grid.columns * grid.step, cell / grid.columns * grid.step);
-        let is_open = steps[cell] == 0 && grid.neighbours(cell).all(|other| steps[other] == 0);
+        let is_open = steps[cell] == 0 && !is_shore[cell];
         // Deep in the subject only what is almost wholly backdrop is taken, which spares grey hair.
         let least =
             if past_hair[cell] { (i32::from(steps[cell]) * 12 - 24).clamp(0, 140) } else { 0 };
+        let reciprocals = if is_open {
+            [0; 3]
+        } else {
+            behind[cell].map(|channel| (GENEROUS << 12) / channel.max(1))
+        };
         for y in top..(top + grid.step).min(height) {
-            for pixel in &mut pixels[y * width + left..y * width + (left + grid.step).min(width)] {
-                *pixel = if is_open { [0; 4] } else { unmixed(*pixel, behind[cell], least) };
+            let row = &mut pixels[y * width + left..y * width + (left + grid.step).min(width)];
+            if is_open {
+                row.fill([0; 4]);
+            } else {
+                row.iter_mut()
+                    .for_each(|pixel| *pixel = unmixed(*pixel, (behind[cell], reciprocals), least));
             }
         }
     }
@@ -151,14 +165,15 @@ fn resistance(colour: Rgb, backdrop: Rgb, is_past_hair: bool) -> u8 {
 
 /// Takes the backdrop's share out of a pixel at the subject's edge, leaving skin as it is.
 /// Shares are in 256ths, and one below `least` counts as none.
-fn unmixed(pixel: [u8; 4], backdrop: Rgb, least: i32) -> [u8; 4] {
-    let colour = [pixel[0], pixel[1], pixel[2]].map(i32::from);
-    // Slightly generous, so that noise in the backdrop does not stay behind as a haze.
-    let most = (0..3).map(|i| colour[i] * 266 / backdrop[i].max(1)).min().unwrap_or(0).min(256);
-    let plainness = ((44 - tint_gap(colour, backdrop)) * 256 / 32).clamp(0, 256);
-    let share = (most - least).max(0) * plainness / (256 - least);
+fn unmixed(pixel: [u8; 4], (backdrop, reciprocals): (Rgb, Rgb), least: i32) -> [u8; 4] {
+    let colour = [i32::from(pixel[0]), i32::from(pixel[1]), i32::from(pixel[2])];
+    let most = (0..3).map(|i| (colour[i] * reciprocals[i]) >> 12).fold(256, i32::min);
+    let plainness = ((44 - tint_gap(colour, backdrop)) * 8).min(256);
+    if most <= least || plainness <= 0 {
+        return pixel;
+    }
+    let share = (most - least) * plainness / (256 - least);
     let alpha = (i32::from(pixel[3]) - share * 255 / 256).max(0);
-    let [r, g, b] =
-        std::array::from_fn(|i| (colour[i] - backdrop[i] * share / 256).clamp(0, alpha) as u8);
-    [r, g, b, alpha as u8]
+    let rest = |i: usize| (colour[i] - backdrop[i] * share / 256).clamp(0, alpha) as u8;
+    [rest(0), rest(1), rest(2), alpha as u8]
 }

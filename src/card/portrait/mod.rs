@@ -79,7 +79,7 @@ fn draw_robot(seed: u64, width: u32, height: u32, framing: Framing) -> Option<Pi
     let scale = width.max(height) as f32 / robot::SIDE;
     let left = (width as f32 - robot::SIDE * scale) / 2.0;
     let place = Transform::from_row(scale, 0.0, 0.0, scale, left, framing.headroom as f32);
-    let (robot, mut figure) = (Robot::new(seed), Pixmap::new(width, height)?);
+    let (robot, mut figure) = (Robot::new(seed), mark::blank(width, height)?);
     robot.paint_figure(&mut figure, place);
     if framing.relights_robot {
         return Some(figure);

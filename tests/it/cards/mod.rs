@@ -5,6 +5,7 @@ mod faces;
 mod fleet;
 mod formats;
 mod golden;
+mod limits;
 mod packs;
 mod proof;
 
