@@ -198,6 +198,37 @@ fn the_loop_has_no_seam_and_neither_skin_nor_text_nor_the_code_moves() {
     }
 }
 
+/// A subject of skin under dark hair, on a backdrop, and what the top tiers make of three points of it.
+fn lit_portrait(backdrop: [u8; 4], tier: Tier) -> [[u8; 4]; 3] {
+    let picture = image::RgbaImage::from_fn(400, 400, |x, y| {
+        let from_middle = x.abs_diff(200).pow(2) + y.abs_diff(200).pow(2);
+        image::Rgba(match from_middle.isqrt() {
+            ..90 => [204, 150, 120, 255],
+            90..185 => [36, 30, 30, 255],
+            _ => backdrop,
+        })
+    });
+    let (profile, source) =
+        (profile(&json!({})), Source::Face(crate::draw::mark::pixmap(picture).unwrap()));
+    let frame = frames(&scene(&in_tier(&profile, tier), &source, 900, true), tier).next().unwrap();
+    [(450, 420), (130, 420), (830, 70)].map(|(x, y)| frame[y * 900 + x])
+}
+
+#[test]
+fn a_pale_backdrop_gives_way_and_skin_and_hair_never_do() {
+    for tier in [Tier::Rare, Tier::Legendary, Tier::Mythical] {
+        for backdrop in [[228, 228, 228, 255], [30, 150, 150, 255]] {
+            let [skin, hair, corner] = lit_portrait(backdrop, tier);
+            assert_eq!((skin, hair), ([204, 150, 120, 255], [36, 30, 30, 255]), "{tier}");
+            let is_pale = backdrop[0] == backdrop[1];
+            assert!(
+                if is_pale { corner != backdrop } else { tier > Tier::Rare || corner == backdrop },
+                "{tier}"
+            );
+        }
+    }
+}
+
 fn luminance(pixel: [u8; 4]) -> f32 {
     let linear = |channel: u8| match f32::from(channel) / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,

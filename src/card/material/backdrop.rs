@@ -138,9 +138,9 @@ impl Material {
     pub(in crate::card) fn veil(&self, xs: &[f32], y: f32) -> Vec<f32> {
         let points = xs.iter().map(|&x| self.polar(x, y));
         if self.tier == Tier::Mythical {
-            points.map(|at| 0.85 * self.prisms(at, 0.0).1 * ease(330.0, 430.0, at.radius)).collect()
+            points.map(|at| 0.7 * self.prisms(at, 0.0).1 * ease(370.0, 470.0, at.radius)).collect()
         } else {
-            points.map(|at| 0.7 * ease(250.0, 470.0, at.radius) * self.ray(at)).collect()
+            points.map(|at| 0.55 * ease(330.0, 500.0, at.radius) * self.ray(at)).collect()
         }
     }
 }

@@ -25,9 +25,16 @@ pub(super) fn is_cut_out(picture: &Pixmap) -> bool {
     top.iter().filter(|pixel| pixel.alpha() < 128).count() * 4 > top.len()
 }
 
-/// How surely each pixel is skin, which no foil may tint.
-pub(super) fn skin(picture: &Pixmap) -> Vec<u8> {
-    picture.data().as_chunks().0.iter().copied().map(skin_likeness).collect()
+/// How surely each pixel is skin, which no foil may tint, or dark enough to be hair or spectacles.
+pub(super) fn subject(picture: &Pixmap) -> Vec<u8> {
+    let darkness = |[r, g, b, _]: [u8; 4]| 130_u8.saturating_sub(r.max(g).max(b)).saturating_mul(5);
+    picture
+        .data()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&pixel| skin_likeness(pixel).max(darkness(pixel)))
+        .collect()
 }
 
 /// How far a colour's tint is from that of `like`, whatever their brightness.
@@ -79,7 +86,17 @@ impl Grid {
             return None;
         }
         let reference = self.colours[0];
+        // Wide hair parts the backdrop, which then shows again further down the sides.
+        let sides = (self.columns..self.colours.len())
+            .step_by(self.columns)
+            .flat_map(|left| [left, left + self.columns - 1]);
+        found.extend(sides.filter(|&cell| {
+            (0..3).all(|i| {
+                (self.colours[cell][i] - self.colours[cell % self.columns][i]).abs() <= SMOOTH
+            })
+        }));
         let mut seen = vec![false; self.colours.len()];
+        found.iter().for_each(|&cell| seen[cell] = true);
         let mut next = 0;
         while let Some(&cell) = found.get(next) {
             for other in self.neighbours(cell) {
@@ -99,7 +116,7 @@ impl Grid {
             (3..7).any(|tenth| seen[rows * tenth / 10 * self.columns + self.columns / 2]);
         let coloured =
             self.colours.iter().filter(|&&colour| tint_gap(colour, reference) > 30).count();
-        (!has_leaked && found.len() * 16 > seen.len() && coloured * 40 > seen.len())
+        (!has_leaked && found.len() * 50 > seen.len() && coloured * 40 > seen.len())
             .then_some(found)
     }
 }

@@ -50,7 +50,8 @@ impl Source {
                 let is_cut_out = matte::is_cut_out(&pixels)
                     || framing.relights && matte::lift_backdrop(&mut pixels);
                 lower(&mut pixels, framing.headroom);
-                let subject = (framing.needs_subject && !is_cut_out).then(|| matte::skin(&pixels));
+                let subject =
+                    (framing.needs_subject && !is_cut_out).then(|| matte::subject(&pixels));
                 Some(Art { pixels, subject })
             }
             Self::Robot(seed) => {
