@@ -1,4 +1,4 @@
-//! The only door to the outside: files, the network, other programs, the clock.
+//! The door to the outside: files, requests, other programs, the time of day.
 
 pub(crate) mod address;
 pub(crate) mod clock;
