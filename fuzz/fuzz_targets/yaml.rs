@@ -5,7 +5,9 @@
 use openagent::{Persona, SecretKey, Verifier, harness};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(minted) = Persona::parse(bytes).and_then(|persona| persona.mint(&SecretKey::from_seed(&[1; 32]))) {
+    if let Ok(minted) =
+        Persona::parse(bytes).and_then(|persona| persona.mint(&SecretKey::from_seed(&[1; 32])))
+    {
         let reread = Persona::parse(minted.to_bytes()).expect("a minted persona parses");
         assert!(Verifier::offline().verify(reread).did().is_some());
     }
