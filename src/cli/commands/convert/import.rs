@@ -28,7 +28,7 @@ pub(in crate::cli) struct Args {
     /// Files, folders, URLs, or - for standard input
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// The folder for <id>.persona.yaml, created if absent
+    /// The folder for ID.persona.yaml, created if absent
     #[arg(long, value_name = "DIR", default_value = ".")]
     out_dir: PathBuf,
     /// The format, where the content leaves doubt; in a folder, the only one to look for
