@@ -5,7 +5,7 @@ use tiny_skia::Pixmap;
 
 use super::claims::Claims;
 use super::frame::Sheet;
-use super::layout::Layout;
+use super::layout::{FADE, Layout};
 use super::material::{Material, Theme};
 use super::portrait::{Art, Framing, Source};
 use super::waveform::Waveform;
@@ -15,10 +15,6 @@ use crate::draw::mark::{Area, Colour, FINE_STEP, Mark, blank, dimmed, over, scal
 use crate::draw::math::{ease, ramp, round};
 use crate::draw::scene::{Motion, Scene};
 use crate::{Error, Result, Tier};
-
-/// Where the portrait starts to fade above the name, and where it is gone below the name's top.
-/// White is then dark enough under every letter for a contrast of 4.5.
-const FADE: (f32, f32) = (-62.0, 40.0);
 
 /// A card's layers, short of being flattened.
 pub(super) struct Layers {
@@ -180,7 +176,7 @@ fn inlay(
         |(row, (ground, portrait))| {
             let (y, portrait) =
                 (((top + row) as f32 + 0.5) * unit, portrait.as_chunks_mut::<4>().0);
-            if let Some(subject) = art.subject.as_ref().filter(|_| material.veils()) {
+            if let Some(subject) = &art.subject {
                 for ((pixel, veil), subject) in
                     portrait.iter_mut().zip(material.veil(&xs, y)).zip(&subject[row * columns..])
                 {

@@ -26,6 +26,7 @@ use self::claims::{Claims, Standing};
 use self::compose::Layers;
 pub(crate) use self::findings::Inspection;
 use self::layout::Layout;
+pub(crate) use self::material::moves;
 pub(crate) use self::options::parse_focus;
 pub use self::options::{CardFormat, CardOptions};
 pub(crate) use self::portrait::decode_upright;
@@ -160,22 +161,6 @@ impl Renderer {
         )
     }
 
-    /// The face as a PNG: the file itself if it is one, and generated art if there is none.
-    pub(crate) fn portrait_png(&self, profile: &Profile) -> Result<Vec<u8>> {
-        const SIDE: u32 = robot::SIDE as u32;
-        match (source(profile, &Claims::of(profile)).0, profile.face()) {
-            (Source::Face(_), Some(face)) if face.bytes.starts_with(encode::chunks::SIGNATURE) => {
-                Ok(face.bytes.to_vec())
-            }
-            (Source::Face(pixmap), _) => Ok(encode::png::from_pixmap(&pixmap)),
-            (generated, _) => {
-                let art = generated.fit(SIDE, SIDE, Framing::default());
-                art.map(|art| encode::png::from_pixmap(&art.pixels))
-                    .ok_or_else(|| Error::io("the art could not be drawn"))
-            }
-        }
-    }
-
     fn draw(&self, profile: &Profile, claims: &Claims<'_>, options: &CardOptions) -> Result<Card> {
         options.check()?;
         let ((source, face_error), layout) = rayon::join(
@@ -212,9 +197,20 @@ impl Renderer {
     }
 }
 
-/// Whether a tier's card has anything to animate.
-pub(crate) fn moves(tier: Tier) -> bool {
-    material::moves(tier)
+/// The face as a PNG: the file itself if it is one, and generated art if there is none.
+pub(crate) fn portrait_png(profile: &Profile) -> Result<Vec<u8>> {
+    const SIDE: u32 = robot::SIDE as u32;
+    match (source(profile, &Claims::of(profile)).0, profile.face()) {
+        (Source::Face(_), Some(face)) if face.bytes.starts_with(encode::chunks::SIGNATURE) => {
+            Ok(face.bytes.to_vec())
+        }
+        (Source::Face(pixmap), _) => Ok(encode::png::from_pixmap(&pixmap)),
+        (generated, _) => {
+            let art = generated.fit(SIDE, SIDE, Framing::default());
+            art.map(|art| encode::png::from_pixmap(&art.pixels))
+                .ok_or_else(|| Error::io("the art could not be drawn"))
+        }
+    }
 }
 
 /// The portrait to draw, and why it is not the face that the persona names.

@@ -10,6 +10,9 @@ use crate::persona::face::Base;
 use crate::system::files;
 use crate::{Error, Persona, Result};
 
+/// Enough of an input to tell what kind it is.
+const SNIFFED: u64 = 16;
+
 #[derive(Clone, Debug)]
 pub(super) enum Input {
     File(PathBuf),
@@ -42,28 +45,18 @@ impl Input {
     pub(super) fn read(&self, limit: Size) -> Result<Vec<u8>> {
         match self {
             Self::File(path) => files::read(path, limit),
-            Self::Stdin => files::read_stream(std::io::stdin().lock(), 0, limit, |cause| {
-                Error::io(format!("cannot read standard input: {cause}"))
-            }),
+            Self::Stdin => read_stdin(|_| limit),
             Self::Unusable(_, error) => Err(error.as_ref().clone()),
         }
     }
 
     /// Reads within a limit that depends on how the input starts.
     pub(super) fn read_as(&self, limit: impl Fn(&[u8]) -> Size) -> Result<Vec<u8>> {
-        const SNIFFED: u64 = 16;
-        let mut start = Vec::new();
-        let failed = |cause| Error::io(format!("cannot read standard input: {cause}"));
-        if let Self::Stdin = self {
-            std::io::stdin().take(SNIFFED).read_to_end(&mut start).map_err(failed)?;
-            return files::read_stream(
-                start.as_slice().chain(std::io::stdin()),
-                0,
-                limit(&start),
-                failed,
-            );
+        match self {
+            Self::Stdin => read_stdin(limit),
+            Self::File(path) => files::read(path, limit(&files::start_of(path, SNIFFED))),
+            Self::Unusable(..) => self.read(limit(&[])),
         }
-        self.read(limit(&self.path().map_or(start, |path| files::start_of(path, SNIFFED))))
     }
 
     pub(super) fn document(&self) -> Result<Document> {
@@ -73,6 +66,15 @@ impl Input {
     pub(super) fn persona(&self) -> Result<Persona> {
         Ok(Persona::from_document(self.document()?)?.based_at(self.base()))
     }
+}
+
+fn read_stdin(limit: impl Fn(&[u8]) -> Size) -> Result<Vec<u8>> {
+    let failed = |cause| Error::io(format!("cannot read standard input: {cause}"));
+    let (mut stdin, mut start) = (std::io::stdin().lock(), Vec::new());
+    (&mut stdin).take(SNIFFED).read_to_end(&mut start).map_err(failed)?;
+    // A terminal ends its input only once, so a short one is not read again.
+    let rest = stdin.take(if start.len() as u64 == SNIFFED { u64::MAX } else { 0 });
+    files::read_stream(start.as_slice().chain(rest), 0, limit(&start), failed)
 }
 
 /// What `FILE…` named.

@@ -13,7 +13,6 @@ pub(super) use self::page::{Extent, Placed};
 use self::styles::Styles;
 use super::claims::Claims;
 use super::frame::{Frame, MULLION, Sheet, THICKNESS};
-use super::material::Theme;
 use super::{icons, qr};
 use crate::Tier;
 use crate::draw::mark::{Area, Colour, Ink, Mark, outline};
@@ -22,6 +21,9 @@ use crate::draw::text::Fonts;
 const MARGIN: f32 = 60.0;
 const QR_GAP: f32 = 26.0;
 const WAVEFORM_HEIGHT: f32 = 52.0;
+/// Where the portrait starts to fade above the name, and where it is gone below the name's top.
+/// White is then dark enough under every letter for a contrast of 4.5.
+pub(super) const FADE: (f32, f32) = (-62.0, 40.0);
 
 pub(super) struct Layout {
     pub(super) frame: Frame,
@@ -71,24 +73,21 @@ pub(super) fn lay_out(
     fonts: &Fonts,
     extents: Option<&[Extent]>,
 ) -> Layout {
-    let (persona, theme) = (claims.persona, Theme::of(claims.standing.tier));
     let styles = Styles::new(claims.standing.tier, sheet);
-    let mut page = Page::new(persona, fonts, extents);
+    let mut page = Page::new(claims.persona, fonts, extents);
     let frame = Frame { sheet, tab: tab::lay_out(&mut page, claims, &styles) };
 
     let inner = sheet.page().grown(-MARGIN);
     let left = if sheet == Sheet::Card { inner.x } else { MULLION + 34.0 };
-    let shown_did =
-        claims.did.filter(|_| claims.standing.tier != Tier::Ungraded && !claims.is_preview);
-    let has_plate =
-        shown_did.is_some() || claims.is_preview && claims.standing.tier != Tier::Ungraded;
+    let has_plate = claims.standing.tier != Tier::Ungraded;
     let foot = inner.bottom() + 5.0;
     let qr =
         has_plate.then(|| Area::new(inner.right() - qr::SIDE, foot - qr::SIDE, qr::SIDE, qr::SIDE));
-    match (shown_did, qr) {
-        (Some(did), Some(plate)) => page.marks.extend(qr::marks(did, plate)),
-        (None, Some(plate)) => preview_plate(&mut page, plate, &styles, theme),
-        _ => {}
+    if let Some(plate) = qr {
+        match claims.did.filter(|_| !claims.is_preview) {
+            Some(did) => page.marks.extend(qr::marks(did, plate)),
+            None => preview_plate(&mut page, plate, &styles),
+        }
     }
     let mut column = Column { left, right: inner.right(), cursor: foot, qr };
     footer::lay_out(&mut page, &mut column, claims, &styles);
@@ -100,7 +99,7 @@ pub(super) fn lay_out(
 
     let window = sheet.window();
     let art = match sheet {
-        Sheet::Card => Area { height: (name.y + 42.0 - THICKNESS).round(), ..window },
+        Sheet::Card => Area { height: (name.y + (FADE.1 + 2.0) - THICKNESS).round(), ..window },
         Sheet::Preview => Area { width: MULLION - THICKNESS, ..window },
     };
     Layout {
@@ -116,7 +115,8 @@ pub(super) fn lay_out(
 }
 
 /// A preview has no QR code, which would make it look like a real card.
-fn preview_plate(page: &mut Page<'_>, plate: Area, styles: &Styles, theme: Theme) {
+fn preview_plate(page: &mut Page<'_>, plate: Area, styles: &Styles) {
+    let theme = styles.theme;
     page.marks
         .extend(outline().rounded(plate, 12.0).fill(theme.panel[0].towards(theme.accent, 0.16)));
     let word = page.set("preview", "PREVIEW", &styles.role, plate.width - 20.0);

@@ -129,11 +129,6 @@ impl Material {
         (grain, self.edge(margin))
     }
 
-    /// Whether this tier veils a portrait's own backdrop.
-    pub(in crate::card) fn veils(&self) -> bool {
-        self.is_veil && self.tier >= Tier::Legendary
-    }
-
     /// How much of the foil shows through a portrait's own backdrop, along a row.
     pub(in crate::card) fn veil(&self, xs: &[f32], y: f32) -> Vec<f32> {
         let points = xs.iter().map(|&x| self.polar(x, y));

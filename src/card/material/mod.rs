@@ -72,7 +72,8 @@ pub(super) fn spectrum(hue: f32) -> Colour {
     Colour::along(&SPECTRUM, fract(hue)).towards(Colour::WHITE, 0.25)
 }
 
-pub(super) fn moves(tier: Tier) -> bool {
+/// Whether a tier's card has anything to animate.
+pub(crate) fn moves(tier: Tier) -> bool {
     tier >= Tier::Rare
 }
 

@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use crate::card::Renderer;
 use crate::cli::input::Input;
 use crate::cli::report::{Exit, Format, Report};
 use crate::cli::summary;
@@ -126,7 +125,7 @@ fn export(args: &Args, input: &Input, is_png: bool, format: Format) -> Result<Re
         warnings.extend(profile.face_error().map(|cause| {
             Diagnostic::new("", format!("the picture is generated art: {}", cause.message()))
         }));
-        let portrait = Renderer::new().portrait_png(&profile)?;
+        let portrait = crate::card::portrait_png(&profile)?;
         character::png(profile.persona(), args.version(), &portrait)?
     } else {
         let exported = text(args, &profile, &file)?;
