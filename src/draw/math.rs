@@ -1,27 +1,96 @@
 //! Arithmetic for per-pixel patterns. It uses only operations that IEEE 754 fixes exactly, so the
 //! result is the same on every machine, and it is several times quicker than `libm`.
 
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+/// One number, or [several side by side](super::lanes::Floats).
+pub(crate) trait Real:
+    Copy
+    + From<f32>
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<f32, Output = Self>
+{
+    fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn min(self, other: impl Into<Self>) -> Self;
+    fn max(self, other: impl Into<Self>) -> Self;
+    fn clamp(self, least: f32, most: f32) -> Self;
+    fn copysign(self, sign: Self) -> Self;
+    /// `yes` if it is less than `other`, and otherwise `no`.
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self;
+}
+
+impl Real for f32 {
+    #[inline]
+    fn abs(self) -> Self {
+        self.abs()
+    }
+
+    #[inline]
+    fn sqrt(self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline]
+    fn min(self, other: impl Into<Self>) -> Self {
+        self.min(other.into())
+    }
+
+    #[inline]
+    fn max(self, other: impl Into<Self>) -> Self {
+        self.max(other.into())
+    }
+
+    #[inline]
+    fn clamp(self, least: f32, most: f32) -> Self {
+        self.clamp(least, most)
+    }
+
+    #[inline]
+    fn copysign(self, sign: Self) -> Self {
+        self.copysign(sign)
+    }
+
+    #[inline]
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
+        if self < other { yes } else { no }
+    }
+}
+
 #[inline]
-pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {
+pub(crate) fn mix<T: Real>(from: T, to: T, share: T) -> T {
     from + (to - from) * share
+}
+
+/// `number - x`, which the operator cannot say for every kind of `x`.
+#[inline]
+pub(crate) fn minus<T: Real>(number: f32, x: T) -> T {
+    T::from(number) - x
 }
 
 /// Adding this pushes a float's fraction out of its mantissa, and leaves the integer in its low bits.
 /// Baseline x86-64 has no rounding instruction, and unlike a cast this vectorises.
-const ROUNDER: f32 = 12_582_912.0;
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// 0 at `from`, 1 at `to`, and linear between. Either may be the larger.
 #[inline]
-pub(crate) fn ramp(from: f32, to: f32, at: f32) -> f32 {
+pub(crate) fn ramp<T: Real>(from: f32, to: f32, at: T) -> T {
     // The reciprocal is usually a constant, which spares a division.
     ((at - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
 }
 
 /// Like [`ramp`], eased at both ends.
 #[inline]
-pub(crate) fn ease(from: f32, to: f32, at: f32) -> f32 {
+pub(crate) fn ease<T: Real>(from: f32, to: f32, at: T) -> T {
     let t = ramp(from, to, at);
-    t * t * (3.0 - 2.0 * t)
+    t * t * minus(3.0, t * 2.0)
 }
 
 /// The nearest integer, for any `x` within four million of zero.
@@ -32,47 +101,57 @@ pub(crate) fn round(x: f32) -> i32 {
 
 #[inline]
 pub(crate) fn floor(x: f32) -> i32 {
-    round(x) - i32::from(x < x + ROUNDER - ROUNDER)
+    round(x) - i32::from(x < nearest_whole(x))
 }
 
 #[inline]
-pub(crate) fn fract(x: f32) -> f32 {
-    x - floor(x) as f32
+pub(crate) fn nearest_whole<T: Real>(x: T) -> T {
+    x + ROUNDER - ROUNDER
+}
+
+#[inline]
+pub(crate) fn whole_below<T: Real>(x: T) -> T {
+    nearest_whole(x) - x.if_below(nearest_whole(x), 1.0.into(), 0.0.into())
+}
+
+#[inline]
+pub(crate) fn fract<T: Real>(x: T) -> T {
+    x - whole_below(x)
 }
 
 /// The distance to the nearest whole number, from 0 to a half.
 #[inline]
-pub(crate) fn off_whole(x: f32) -> f32 {
-    (x - (x + ROUNDER - ROUNDER)).abs()
+pub(crate) fn off_whole<T: Real>(x: T) -> T {
+    (x - nearest_whole(x)).abs()
 }
 
 /// The cosine of an angle in turns, within 0.001.
 #[inline]
-pub(crate) fn cos(turns: f32) -> f32 {
-    let x = 1.0 - 4.0 * off_whole(turns);
-    x * (1.5706 - x * x * (0.6432 - 0.0726 * x * x))
+pub(crate) fn cos<T: Real>(turns: T) -> T {
+    let x = minus(1.0, off_whole(turns) * 4.0);
+    x * minus(1.5706, x * x * minus(0.6432, x * 0.0726 * x))
 }
 
 #[inline]
-pub(crate) fn sin(turns: f32) -> f32 {
+pub(crate) fn sin<T: Real>(turns: T) -> T {
     cos(turns - 0.25)
 }
 
 #[inline]
-pub(crate) fn length(x: f32, y: f32) -> f32 {
+pub(crate) fn length<T: Real>(x: T, y: T) -> T {
     (x * x + y * y).sqrt()
 }
 
 /// The direction of a vector in turns, from -0.5 to 0.5.
 #[inline]
-pub(crate) fn angle(x: f32, y: f32) -> f32 {
+pub(crate) fn angle<T: Real>(x: T, y: T) -> T {
     let (wide, tall) = (x.abs(), y.abs());
-    let (less, more) = if tall > wide { (wide, tall) } else { (tall, wide) };
-    let slope = less / (more + 1e-6);
+    let slope = wide.min(tall) / (wide.max(tall) + 1e-6);
     let square = slope * slope;
-    let octant = slope * (0.159_03 - square * (0.051_12 - square * (0.023_28 - 0.006_19 * square)));
-    let quadrant = if tall > wide { 0.25 - octant } else { octant };
-    (if x < 0.0 { 0.5 - quadrant } else { quadrant }).copysign(y)
+    let series = minus(0.051_12, square * minus(0.023_28, square * 0.006_19));
+    let octant = slope * minus(0.159_03, square * series);
+    let quadrant = wide.if_below(tall, minus(0.25, octant), octant);
+    x.if_below(0.0.into(), minus(0.5, quadrant), quadrant).copysign(y)
 }
 
 /// A number from 0 to 1 for a point of a grid.

@@ -1,7 +1,8 @@
 //! Cracked ice: the cells around scattered points.
 
+use super::lanes::{Floats, Ints, Mask, pick};
 use super::mark::Area;
-use super::math::{floor, hash, length};
+use super::math::{Real, floor, hash, length};
 
 pub(crate) struct Shards {
     size: f32,
@@ -23,10 +24,24 @@ pub(crate) struct Shard {
 #[derive(Clone, Copy)]
 pub(crate) struct Facet {
     /// The shard, and the one beyond the crack.
-    pub(crate) id: (i32, i32),
+    pub(crate) id: (Ints, Ints),
     /// The direction to the crack, and the distance to it.
-    pub(crate) slope: (f32, f32),
-    pub(crate) crack: f32,
+    pub(crate) slope: (Floats, Floats),
+    pub(crate) crack: Floats,
+}
+
+impl Facet {
+    /// Both facets, the one whose crack is nearer first.
+    #[inline]
+    fn ordered(self, other: Self) -> [Self; 2] {
+        let is_swapped = other.crack.below(self.crack);
+        let either = |a: Self, b: Self| Self {
+            id: (a.id.0, is_swapped.select(b.id.1, a.id.1)),
+            slope: (pick(is_swapped, b.slope.0, a.slope.0), pick(is_swapped, b.slope.1, a.slope.1)),
+            crack: pick(is_swapped, b.crack, a.crack),
+        };
+        [either(self, other), either(other, self)]
+    }
 }
 
 impl Shards {
@@ -65,32 +80,42 @@ impl Shards {
     }
 
     /// The facet at a point, and then the one beside it.
-    pub(crate) fn facets(&self, x: f32, y: f32) -> [Facet; 2] {
-        let corner = floor(y / self.size) * self.columns + floor(x / self.size);
-        let mut nearest = [u64::MAX; 4];
-        for row in 0..3 {
-            let start = (corner + row * self.columns) as usize;
-            for (index, (px, py)) in (start..).zip(&self.points[start..start + 3]) {
-                let squared = (px - x) * (px - x) + (py - y) * (py - y);
-                let mut ranked = u64::from(squared.to_bits()) << 32 | index as u64;
-                for place in &mut nearest {
-                    (*place, ranked) = (ranked.min(*place), ranked.max(*place));
-                }
+    pub(crate) fn facets(&self, x: Floats, y: Floats) -> [Facet; 2] {
+        let nearest = self.nearest_four(x, y);
+        let point = |index: Ints| {
+            let points = index.to_array().map(|index| self.points[index as usize]);
+            (Floats::from_fn(|lane| points[lane].0), Floats::from_fn(|lane| points[lane].1))
+        };
+        let ((near, shard), (ax, ay)) = (nearest[0], point(nearest[0].1));
+        let facet = |(far, beyond): (Floats, Ints)| {
+            let (bx, by) = point(beyond);
+            let unit = 1.0 / length(ax - bx, ay - by).max(1e-3);
+            let slope = ((bx - ax) * unit, (by - ay) * unit);
+            Facet { id: (shard, beyond), slope, crack: (far - near) * 0.5 * unit }
+        };
+        let [first, second] = facet(nearest[1]).ordered(facet(nearest[2]));
+        first.ordered(second.ordered(facet(nearest[3]))[0])
+    }
+
+    /// The squared distance and the index of each. Of two that are as near, the earlier is first.
+    #[inline]
+    fn nearest_four(&self, x: Floats, y: Floats) -> [(Floats, Ints); 4] {
+        let corners = (y / self.size).floor() * self.columns + (x / self.size).floor();
+        let [first, .., last] = corners.to_array();
+        let mut nearest = [(Floats::from(f32::MAX), Ints::ZERO); 4];
+        // The lanes are in a row, and seldom in more than one square.
+        for (row, column) in (0..3).flat_map(|row| (first..last + 3).map(move |at| (row, at))) {
+            let (index, offset) = (row * self.columns + column, column - corners);
+            let (px, py) = self.points[index as usize];
+            let is_around: Mask = offset.simd_gt(-1) & offset.simd_lt(3);
+            let squared = pick(is_around, (px - x) * (px - x) + (py - y) * (py - y), f32::MAX);
+            let mut moving = (squared, Ints::splat(index));
+            for place in &mut nearest {
+                let (is_nearer, old) = (squared.below(place.0), *place);
+                *place = (moving.0.min(old.0), is_nearer.select(moving.1, old.1));
+                moving = (moving.0.max(old.0), is_nearer.select(old.1, moving.1));
             }
         }
-        let unpacked = |ranked: u64| {
-            (f32::from_bits((ranked >> 32) as u32), self.points[ranked as u32 as usize])
-        };
-        let (near, (ax, ay)) = unpacked(nearest[0]);
-        let [a, b, c] = [nearest[1], nearest[2], nearest[3]].map(|ranked| {
-            let (far, (bx, by)) = unpacked(ranked);
-            let unit = 1.0 / length(ax - bx, ay - by).max(1e-3);
-            let (id, slope) =
-                ((nearest[0] as i32, ranked as i32), ((bx - ax) * unit, (by - ay) * unit));
-            Facet { id, slope, crack: (far - near) * 0.5 * unit }
-        });
-        let ordered = |a: Facet, b: Facet| if a.crack <= b.crack { [a, b] } else { [b, a] };
-        let [first, second] = ordered(a, b);
-        ordered(first, ordered(second, c)[0])
+        nearest
     }
 }

@@ -5,19 +5,21 @@ use std::ops::Range;
 use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
+use super::layer::Layer;
 use super::layout::Layout;
 use super::material::{self, Material};
 use super::shadow::Shadow;
 use super::shape::{DIVIDER, Shape, THICKNESS};
 use super::stars::Stars;
 use super::subject::{Picture, Subject};
-use super::surface::{Layer, Light, Surface, Tables};
+use super::surface::{Light, Surface, Tables};
 use super::theme::{Theme, pearl};
 use super::{Pose, lettering, panel};
 use crate::card::design::Input;
 use crate::card::waveform::Waveform;
-use crate::draw::mark::{Area, Colour, Ink, Mark, blended, over};
-use crate::draw::math::{ease, round};
+use crate::draw::lanes::{Floats, counting, pick, pixels};
+use crate::draw::mark::{Area, Colour, Ink, Mark, blended};
+use crate::draw::math::{Real, ease, round};
 use crate::draw::scene::Moment;
 use crate::{CardFormat, Tier};
 
@@ -29,7 +31,7 @@ pub(super) struct Flat {
     pub(super) shape: Shape,
     pub(super) scale: f32,
     pub(super) waveform: Waveform,
-    tables: Tables,
+    tables: &'static Tables,
     /// How much of a tilt the light follows, on the frame and on the backdrop.
     swing: f32,
     backdrop_swing: f32,
@@ -82,52 +84,60 @@ impl Flat {
 
         let behind =
             shape.art().grown(if purpose.has_depth { BACKDROP_DEPTH + 3.0 } else { 1.0 / scale });
-        let backdrop = Layer::new(&[behind], scale, size, |x, y| {
-            // Deep within the subject nothing of the backdrop shows, however the two shift.
-            let is_deep = || !purpose.has_depth || shadow.at(x, y) > 0.9999;
-            if subject.alpha(x * scale, y * scale) == 255 && is_deep() {
-                return Surface::default();
+        let backdrop = Layer::new(&[behind], scale, size, &|x, y| {
+            let mut is_hidden = subject.is_opaque(x * scale, y * scale);
+            if purpose.has_depth && is_hidden.any() {
+                // Deep within the subject nothing of the backdrop shows, however the two shift.
+                is_hidden &= shadow.at(x, y).above(0.9999);
             }
-            material.backdrop(x, y).shadowed(0.6 * shadow.at(x - 12.0, y - 14.0))
+            Surface::only(!is_hidden, || {
+                material.backdrop(x, y).shadowed(0.6 * shadow.at(x - 12.0, y - 14.0))
+            })
         });
         let top = Area { height: if subject.overlaps_frame { 170.0 } else { 0.0 }, ..shape.art() };
-        let arch = Layer::new(&[top], scale, size, |x, y| {
+        let arch = Layer::new(&[top], scale, size, &|x, y| {
             material.arch(x, y).shadowed(0.8 * shadow.at(x - 5.0, y - 5.0))
         });
         let overlap = overlap(&shape);
-        let frame = Layer::new(&edges(shape.sheet.page()), scale, size, |x, y| {
-            let is_shaded = subject.overlaps_frame && overlap.contains(x, y) && y < THICKNESS;
-            material.frame(x, y).shadowed(if is_shaded {
-                0.7 * shadow.at(x - 4.0, y - 3.0)
+        let frame = Layer::new(&edges(shape.sheet.page()), scale, size, &|x, y| {
+            let is_shaded = x.within(overlap.x, overlap.right()) & y.within(overlap.y, THICKNESS);
+            if subject.overlaps_frame && is_shaded.any() {
+                material.frame(x, y).shadowed(pick(
+                    is_shaded,
+                    0.7 * shadow.at(x - 4.0, y - 3.0),
+                    0.0,
+                ))
             } else {
-                0.0
-            })
+                material.frame(x, y)
+            }
         });
         let mount = subject.mount.map_or_else(Layer::default, |mount| {
-            Layer::new(&[shape.art()], scale, size, |x, y| material.mount_rim(mount, x, y))
+            Layer::new(&[shape.art()], scale, size, &|x, y| material.mount_rim(mount, x, y))
         });
         let between = match shape.nameplate {
-            Some(plate) => Layer::new(&[plate.grown(Material::RIM_SHADOW)], scale, size, |x, y| {
-                material.nameplate(plate, layout.heading_width, x, y)
-            }),
+            Some(plate) => {
+                Layer::new(&[plate.grown(Material::RIM_SHADOW)], scale, size, &|x, y| {
+                    material.nameplate(plate, layout.heading_width, x, y)
+                })
+            }
             None => {
                 let bar = Area { x: DIVIDER - 28.0, width: 56.0, ..shape.window() };
-                Layer::new(&[bar], scale, size, |x, y| material.divider(x, y))
+                Layer::new(&[bar], scale, size, &|x, y| material.divider(x, y))
             }
         };
         let mut fittings = vec![
             between,
-            Layer::new(&[shape.tab.grown(Material::RIM_SHADOW)], scale, size, |x, y| {
+            Layer::new(&[shape.tab.grown(Material::RIM_SHADOW)], scale, size, &|x, y| {
                 material.tab_rim(x, y)
             }),
             lettering::layer(&material, layout.name, &letters, scale, size)?,
         ];
         fittings.extend((material.jewels().into_iter()).map(|jewel| {
-            Layer::new(&[jewel.area()], scale, size, |x, y| material.jewel(jewel, x, y))
+            Layer::new(&[jewel.area()], scale, size, &|x, y| material.jewel(jewel, x, y))
         }));
 
         fittings.extend(layout.qr.map(|plate| {
-            Layer::new(&[plate.grown(8.0)], scale, size, |x, y| material.qr_rim(plate, x, y))
+            Layer::new(&[plate.grown(8.0)], scale, size, &|x, y| material.qr_rim(plate, x, y))
         }));
 
         let theme = Theme::of(tier);
@@ -142,7 +152,7 @@ impl Flat {
         // least over a backdrop that a small subject leaves in view.
         let is_thrifty = !purpose.has_depth
             && matches!(options.format, CardFormat::Apng | CardFormat::Gif | CardFormat::Webp);
-        let in_view = backdrop.pixel_count() as f32 / (scale * scale);
+        let in_view = backdrop.pixel_count as f32 / (scale * scale);
         let swing = if is_thrifty { 0.7 } else { 1.0 };
         let backdrop_swing = if is_thrifty { swing * (260000.0 / in_view).min(1.0) } else { 1.0 };
         Some(Self {
@@ -177,7 +187,7 @@ impl Flat {
     pub(super) fn draw(&self, target: &mut Pixmap, pose: Pose, moment: Option<Moment>) {
         let lit = |swing: f32| self.tables.lit((pose.light.0 * swing, pose.light.1 * swing));
         let (light, far_light, width) =
-            (lit(self.swing), lit(self.backdrop_swing), self.print.width() as usize);
+            (&lit(self.swing), &lit(self.backdrop_swing), self.print.width() as usize);
         let art_rows = self.subject.pixels.height() as usize;
         let shift = |depth: f32| {
             let (x, y) = pose.depth.unwrap_or_default();
@@ -219,14 +229,12 @@ impl Flat {
         y: usize,
         row: &mut [[u8; 4]],
         figure: &[[u8; 4]],
-        light: Light<'_>,
+        light: &Light<'_>,
         pose: Pose,
     ) {
         let (down, overlap) = ((y as f32 + 0.5) / self.scale, overlap(&self.shape));
         let lay = |row: &mut [[u8; 4]], top: &[[u8; 4]], columns: Range<usize>| {
-            for (under, &top) in row[columns.clone()].iter_mut().zip(&top[columns]) {
-                *under = over(top, *under);
-            }
+            pixels::lay(&top[columns.clone()], &mut row[columns]);
         };
         let in_front =
             if self.subject.overlaps_frame && (overlap.y..overlap.bottom()).contains(&down) {
@@ -255,7 +263,7 @@ impl Flat {
 
     /// Makes the row opaque, but for what lies outside the card.
     fn round_corners(&self, y: f32, row: &mut [[u8; 4]]) {
-        row.iter_mut().for_each(|pixel| pixel[3] = 255);
+        pixels::update(row, |_, run| pixels::opaque(run));
         let radius = self.shape.corner_radius();
         if y.min(self.shape.sheet.page().height - y) < radius {
             let span = (radius * self.scale) as usize;
@@ -275,11 +283,12 @@ impl Flat {
         let middle = 700.0 - 760.0 * tilt.0 - 120.0 * tilt.1 - 0.55 * y;
         let column = |x: f32| ((x * self.scale) as usize).min(row.len());
         let (first, end) = (column(middle - HALF_WIDTH), column(middle + HALF_WIDTH));
-        for (column, pixel) in (first..).zip(&mut row[first..end]) {
-            let strength = ease(HALF_WIDTH, 0.0, (column as f32 / self.scale - middle).abs());
-            let [r, g, b, _] = blended(*pixel, [255; 4], round(strength * 15.0) as u32);
-            *pixel = [r, g, b, pixel[3]];
-        }
+        pixels::update(&mut row[first..end], |column, run| {
+            let x = Floats::of(counting(first + column)) / self.scale;
+            let strength = ease(HALF_WIDTH, 0.0, (x - middle).abs());
+            let lit = pixels::blended(run, pixels::splat([255; 4]), (strength * 15.0).round());
+            pixels::with_alpha_of(lit, run)
+        });
     }
 }
 

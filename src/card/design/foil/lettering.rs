@@ -2,8 +2,9 @@
 
 use tiny_skia::Transform;
 
+use super::layer::Layer;
 use super::material::Material;
-use super::surface::Layer;
+use crate::draw::lanes::Floats;
 use crate::draw::mark::{Area, Colour, Ink, Mark, blank};
 use crate::draw::math::floor;
 
@@ -26,11 +27,13 @@ pub(super) fn layer(
                 .paint(&mut mask, scale);
         }
     }
-    let cover = |x: f32, y: f32| {
-        let [x, y] =
-            [floor(x * scale) - left, floor(y * scale) - top].map(|at| u32::try_from(at).ok());
-        let pixel = x.filter(|&x| x < mask.width()).zip(y).and_then(|(x, y)| mask.pixel(x, y));
-        pixel.map_or(0.0, |pixel| f32::from(pixel.alpha()) / 255.0)
+    let (width, rows) = (mask.width() as usize, mask.pixels());
+    let cover = |x: Floats, y: Floats| {
+        let [row, ..] = ((y * scale).floor() - top).to_array();
+        let row = rows.chunks(width).nth(row as usize).unwrap_or_default();
+        let columns = ((x * scale).floor() - left).to_array();
+        let alpha = |lane: usize| row.get(columns[lane] as usize).map_or(0, |pixel| pixel.alpha());
+        Floats::from_fn(|lane| alpha(lane).into()) / 255.0
     };
-    Some(Layer::new(&[area], scale, size, |x, y| material.letters(name, cover, x, y)))
+    Some(Layer::new(&[area], scale, size, &|x, y| material.letters(name, cover, x, y)))
 }

@@ -2,6 +2,7 @@
 
 mod flat;
 mod grid;
+mod layer;
 mod layout;
 mod lettering;
 mod material;

@@ -9,8 +9,9 @@ use super::theme::{Theme, pearl};
 use crate::Tier;
 use crate::card::claims::Claims;
 use crate::card::guilloche;
-use crate::draw::mark::{Colour, blank, dimmed, over};
-use crate::draw::math::{ramp, round};
+use crate::draw::lanes::{Floats, counting, pixels};
+use crate::draw::mark::{Colour, blank};
+use crate::draw::math::{Real, ramp, round};
 
 /// Clear wherever the art or the frame shows.
 pub(super) fn ground(
@@ -29,7 +30,7 @@ pub(super) fn ground(
     }
     let (left, top) =
         if shape.nameplate.is_some() { (0.0, shape.art().bottom()) } else { (DIVIDER, 0.0) };
-    let cover = |inside: f32| round((0.5 + inside * scale).clamp(0.0, 1.0) * 255.0) as u8;
+    let cover = |inside: Floats| ((0.5 + inside * scale).clamp(0.0, 1.0) * 255.0).round();
     let line_strength = if tier >= Tier::Legendary { 0.055 } else { 0.035 };
     let line_inks: Vec<Colour> = (0..size.0)
         .map(|x| {
@@ -41,32 +42,33 @@ pub(super) fn ground(
         })
         .collect();
     let rows = ground.data_mut().as_chunks_mut::<4>().0.par_chunks_mut(size.0 as usize);
-    rows.enumerate().for_each(|(row, pixels)| {
-        let y = (row as f32 + 0.5) * unit;
-        let at = |column: usize| (column as f32 + 0.5) * unit;
-        let panel = Colour::along(&theme.panel, ramp(top, page.height, y));
+    rows.with_min_len(16).enumerate().for_each(|(index, row)| {
+        let y = (index as f32 + 0.5) * unit;
+        let at = |column: usize| (Floats::of(counting(column)) + 0.5) * unit;
         if y < top {
-            pixels.fill([0; 4]);
-        }
-        for (column, pixel) in pixels.iter_mut().enumerate().take_while(|_| y >= top) {
-            // The lines are so faint that three strengths of them look smooth, and cost fewer bytes.
-            let colour = match pixel[3] >> 6 {
-                0 => panel,
-                strength => panel.towards(line_inks[column], line_strength * f32::from(strength)),
-            };
-            *pixel =
-                dimmed(colour.0, cover(shape.inside_window(at(column), y).min(at(column) - left)));
+            row.fill([0; 4]);
+        } else {
+            let panel = Colour::along(&theme.panel, ramp(top, page.height, y));
+            for (pixel, &ink) in row.iter_mut().zip(&line_inks) {
+                // The lines are so faint that three strengths of them look smooth, and cost fewer bytes.
+                *pixel = match pixel[3] >> 6 {
+                    0 => panel.0,
+                    strength => panel.towards(ink, line_strength * f32::from(strength)).0,
+                };
+            }
+            pixels::update(row, |column, run| {
+                let x = at(column);
+                pixels::dimmed(run, cover(shape.inside_window(x, y.into()).min(x - left)))
+            });
         }
         for plate in shape.nameplate.into_iter().chain([shape.tab]) {
             if (plate.y..plate.bottom()).contains(&y) {
                 let colour = Colour::along(&theme.enamel, ramp(plate.y, plate.bottom(), y));
-                for (column, pixel) in pixels.iter_mut().enumerate() {
+                pixels::update(row, |column, run| {
                     // It ends under the rim.
-                    *pixel = over(
-                        dimmed(colour.0, cover(inside_plate(plate, at(column), y) - 3.0)),
-                        *pixel,
-                    );
-                }
+                    let cover = cover(inside_plate(plate, at(column), y.into()) - 3.0);
+                    pixels::over(pixels::dimmed(pixels::splat(colour.0), cover), run)
+                });
             }
         }
     });

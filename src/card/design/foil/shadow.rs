@@ -1,14 +1,16 @@
 //! The soft shadow that the subject casts.
 
 use super::subject::Subject;
-use crate::draw::math::{floor, mix};
+use crate::draw::lanes::{Floats, LANES};
+use crate::draw::math::{Real, fract, mix};
 
 /// Design units to a cell. A shadow has no finer detail, whatever the card's size.
 const CELL: f32 = 7.0;
 
 pub(super) struct Shadow {
     columns: usize,
-    cells: Vec<f32>,
+    /// Each cell, the next, and the two below them.
+    squares: Vec<[f32; 4]>,
 }
 
 impl Shadow {
@@ -31,17 +33,22 @@ impl Shadow {
             };
             cells = (0..cells.len()).map(mean).collect();
         }
-        Self { columns, cells }
+        let square = |near: &[f32]| [near[0], near[1], near[columns], near[columns + 1]];
+        Self { columns, squares: cells.windows(columns + 2).map(square).collect() }
     }
 
-    /// How much of the light the subject blocks at a point in design units, from 0 to 1.
-    #[inline]
-    pub(super) fn at(&self, x: f32, y: f32) -> f32 {
+    /// How much of the light the subject blocks at points of one row, from 0 to 1.
+    pub(super) fn at(&self, x: Floats, y: Floats) -> Floats {
         let (x, y) = ((x * (1.0 / CELL)).max(0.0), (y * (1.0 / CELL)).max(0.0));
-        let (column, row) = (floor(x), floor(y));
-        let first = row as usize * self.columns + column as usize;
-        let Some(cells) = self.cells.get(first..first + self.columns + 2) else { return 0.0 };
-        let along = |at: usize| mix(cells[at], cells[at + 1], x - column as f32);
-        mix(along(0), along(self.columns), y - row as f32)
+        let [row, ..] = y.floor().to_array();
+        let squares = x.floor().to_array().map(|column| {
+            let first = row as usize * self.columns + column as usize;
+            self.squares.get(first).copied().unwrap_or_default()
+        });
+        if squares == [[0.0; 4]; LANES] {
+            return 0.0.into();
+        }
+        let corner = |at: usize| Floats::from_fn(|lane| squares[lane][at]);
+        mix(mix(corner(0), corner(1), fract(x)), mix(corner(2), corner(3), fract(x)), fract(y))
     }
 }

@@ -3,7 +3,7 @@
 use crate::card::sheet::Sheet;
 use crate::draw::distance::{inside, rounded_min};
 use crate::draw::mark::Area;
-use crate::draw::math::length;
+use crate::draw::math::{Real, length, minus};
 
 /// The width of the frame.
 pub(super) const THICKNESS: f32 = 38.0;
@@ -47,24 +47,24 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn inside_card(&self, x: f32, y: f32) -> f32 {
+    pub(super) fn inside_card<T: Real>(&self, x: T, y: T) -> T {
         inside(self.sheet.page(), self.corner_radius(), x, y)
     }
 
     #[inline]
-    pub(super) fn inside_window(&self, x: f32, y: f32) -> f32 {
+    pub(super) fn inside_window<T: Real>(&self, x: T, y: T) -> T {
         inside(self.window(), WINDOW_RADIUS, x, y)
     }
 }
 
 /// The nameplate and the tab are long hexagons.
 #[inline]
-pub(super) fn inside_plate(plate: Area, x: f32, y: f32) -> f32 {
+pub(super) fn inside_plate<T: Real>(plate: Area, x: T, y: T) -> T {
     let (across, down) = ((x - plate.centre().0).abs(), (y - plate.centre().1).abs());
     // The ends keep their length when a long name makes the plate taller.
     let lean = (92.0 / plate.height).min(0.58);
-    let end = (plate.width / 2.0 - across - down * lean) / length(1.0, lean);
-    rounded_min(plate.height / 2.0 - down, end, 8.0)
+    let end = (minus(plate.width / 2.0, across) - down * lean) / length(1.0, lean);
+    rounded_min(minus(plate.height / 2.0, down), end, 8.0)
 }
 
 /// The opening that a picture with its own backdrop is set in.
@@ -79,11 +79,11 @@ pub(super) struct Mount {
 
 impl Mount {
     #[inline]
-    pub(super) fn inside(&self, x: f32, y: f32) -> f32 {
+    pub(super) fn inside<T: Real>(&self, x: T, y: T) -> T {
         // The bottom corners are out of sight.
         let tall = Area { height: self.area.height * 3.0, ..self.area };
         if self.is_chamfered {
-            let (side, top) = ((x - tall.x).min(tall.right() - x), y - tall.y);
+            let (side, top) = ((x - tall.x).min(minus(tall.right(), x)), y - tall.y);
             side.min(top).min((side + top - self.corner) * std::f32::consts::FRAC_1_SQRT_2)
         } else {
             inside(tall, self.corner, x, y)

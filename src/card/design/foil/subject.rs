@@ -8,6 +8,7 @@ use super::shape::{Mount, Shape, THICKNESS};
 use super::theme::Theme;
 use crate::Tier;
 use crate::card::robot::Robot;
+use crate::draw::lanes::{Floats, Mask, pixels};
 use crate::draw::mark::{self, Area, Colour, FINE_STEP, dimmed, scaled, snapped};
 use crate::draw::math::{ease, ramp, round};
 use crate::portrait::packed::Span;
@@ -138,6 +139,15 @@ impl Subject {
                 }
             }
         });
+    }
+
+    /// Where it is opaque, among neighbouring pixels of a row.
+    #[inline]
+    pub(super) fn is_opaque(&self, x: Floats, y: Floats) -> Mask {
+        let ([x, ..], [y, ..]) = (x.to_array(), y.to_array());
+        let first = y as usize * self.pixels.width() as usize + x as usize;
+        let run = self.pixels.data().as_chunks().0.get(first..).and_then(<[_]>::first_chunk);
+        run.map_or(Mask::ZERO, |run| pixels::alpha(pixels::load(run)).simd_eq(255))
     }
 
     /// Its opacity at a point in pixels.

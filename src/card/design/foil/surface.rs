@@ -1,20 +1,21 @@
 //! Surfaces that the light changes. Each pixel is worked out once; a frame then costs it a dot
-//! product with the tilt and a look-up in a table of colours.
+//! product with the tilt and a look-up in a table of colours. All is done eight pixels at a time.
 
-use rayon::prelude::*;
+use wide::bytemuck::cast;
+use wide::i16x16;
 
-use crate::draw::mark::{Area, Colour, dimmed, over};
-use crate::draw::math::round;
+use crate::draw::lanes::{Floats, Ints, Mask, pick};
+use crate::draw::mark::Colour;
+use crate::draw::math::{Real, round};
 
 /// The angles to the light that a table tells apart. They wrap around.
 const ANGLES: usize = 256;
 const SHADES: usize = 64;
 
 /// What a pixel is made of. Each tier has its own colours for these.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Finish {
     /// Black, whose shade is its opacity.
-    #[default]
     Shadow,
     /// The tier's main material.
     Body,
@@ -32,43 +33,69 @@ impl Finish {
         [Self::Shadow, Self::Body, Self::Trim, Self::Letters, Self::Jewel, Self::Glitter];
 }
 
-/// One finish at one pixel.
+/// One finish at each pixel. The default is clear.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Texel {
-    finish: Finish,
-    shade: u8,
-    /// The angle to the light at rest, in 65536ths of the table.
-    angle: u16,
-    /// How far a full tilt about each axis turns that angle, in 64ths of the table.
-    groove: [i8; 2],
+    /// From the top: a byte for the finish, one for the shade, and two for the angle to the light
+    /// at rest, in 65536ths of the table.
+    look: Ints,
+    /// Two bytes for each axis: how far a full tilt about it turns that angle, in 64ths of the table.
+    groove: Ints,
 }
 
 impl Texel {
     /// `shade` is from 0 to 1. `angle` and `groove` are in turns of the table.
     #[inline]
-    pub(super) fn new(finish: Finish, shade: f32, angle: f32, groove: (f32, f32)) -> Self {
+    pub(super) fn new<G: Into<Floats>>(
+        finish: Finish,
+        shade: impl Into<Floats>,
+        angle: impl Into<Floats>,
+        groove: (G, G),
+    ) -> Self {
+        let shade = (shade.into().clamp(0.0, 1.0) * 255.0).round();
+        let low = |number: Floats| number.round() & Ints::splat(0xffff);
         Self {
-            finish,
-            shade: round(shade.clamp(0.0, 1.0) * 255.0) as u8,
-            angle: round(angle * 65536.0) as u16,
-            groove: [round(groove.0 * 64.0) as i8, round(groove.1 * 64.0) as i8],
+            look: Ints::splat((finish as i32) << 24) | (shade << 16) | low(angle.into() * 65536.0),
+            groove: low(groove.0.into() * 64.0) | ((groove.1.into() * 64.0).round() << 16),
         }
     }
 
     #[inline]
-    fn darken(&mut self, share: f32) {
-        let shade = f32::from(self.shade);
-        let target = if self.finish == Finish::Shadow { 255.0 } else { 0.0 };
-        self.shade = round(shade + (target - shade) * share) as u8;
+    fn is(self, finish: Finish) -> Mask {
+        let own: Ints = self.look >> 24;
+        own.simd_eq(finish as i32)
+    }
+
+    #[inline]
+    fn or(self, mask: Mask, other: Self) -> Self {
+        Self {
+            look: mask.select(other.look, self.look),
+            groove: mask.select(other.groove, self.groove),
+        }
+    }
+
+    #[inline]
+    fn darken(&mut self, share: Floats) {
+        let bits = Ints::splat(255 << 16);
+        let shade = Floats::of((self.look & bits) >> 16);
+        let target = pick(self.is(Finish::Shadow), 255.0, 0.0);
+        self.look = bits.bitselect((shade + (target - shade) * share).round() << 16, self.look);
+    }
+
+    /// Where it is not so faint a shadow as to be clear.
+    #[inline]
+    pub(super) fn shows(self) -> Mask {
+        self.look.simd_gt((4 << 16) - 1)
     }
 }
 
-/// A pixel of at most two finishes, so that the edge between them is smooth. The default is clear.
+/// Pixels of at most two finishes, so that the edge between them is smooth. The default is clear.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Surface {
-    under: Texel,
-    top: Texel,
-    cover: u8,
+    pub(super) under: Texel,
+    pub(super) top: Texel,
+    /// How much of the pixel `top` has, from 0 to 255.
+    pub(super) cover: Ints,
 }
 
 impl From<Texel> for Surface {
@@ -79,112 +106,98 @@ impl From<Texel> for Surface {
 }
 
 impl Surface {
+    /// `yes` where the mask holds, and `no` elsewhere. Neither is worked out unless a pixel has it.
+    #[inline]
+    pub(super) fn either(
+        mask: Mask,
+        yes: impl FnOnce() -> Self,
+        no: impl FnOnce() -> Self,
+    ) -> Self {
+        let mut surface = if mask.all() { Self::default() } else { no() };
+        if mask.any() {
+            let yes = yes();
+            surface = Self {
+                under: surface.under.or(mask, yes.under),
+                top: surface.top.or(mask, yes.top),
+                cover: mask.select(yes.cover, surface.cover),
+            };
+        }
+        surface
+    }
+
+    /// Clear, except where the mask holds.
+    #[inline]
+    pub(super) fn only(mask: Mask, surface: impl FnOnce() -> Self) -> Self {
+        Self::either(mask, surface, Self::default)
+    }
+
     /// With a finish laid over a share of it.
     #[inline]
-    pub(super) fn with(self, cover: f32, top: impl FnOnce() -> Texel) -> Self {
-        if cover <= 0.0 {
-            return self;
+    pub(super) fn with(mut self, cover: Floats, top: impl FnOnce() -> Texel) -> Self {
+        if cover.above(0.0).any() {
+            self.lay(cover, top());
         }
-        let top = top();
-        let is_solid = |texel: Texel| texel.finish != Finish::Glitter;
-        if cover >= 1.0 && is_solid(top) {
-            return top.into();
-        }
-        let under = if self.cover > 127 && is_solid(self.top) { self.top } else { self.under };
-        Self { under, top, cover: round(cover * 255.0) as u8 }
+        self
+    }
+
+    fn lay(&mut self, cover: Floats, top: Texel) {
+        let (is_laid, is_whole) = (cover.above(0.0), !cover.below(1.0) & !top.is(Finish::Glitter));
+        let is_buried = is_laid & self.cover.simd_gt(127) & !self.top.is(Finish::Glitter);
+        self.under = self.under.or(is_buried, self.top).or(is_whole, top);
+        self.top = self.top.or(is_laid, top);
+        self.cover = is_laid.select((cover * 255.0).round() & !is_whole, self.cover);
     }
 
     /// In a shadow of a strength from 0 to 1.
     #[inline]
-    pub(super) fn shadowed(mut self, share: f32) -> Self {
-        self.under.darken(share);
-        self.top.darken(share);
+    pub(super) fn shadowed(mut self, share: Floats) -> Self {
+        if share.above(0.0).any() {
+            self.darken(share);
+        }
         self
     }
 
-    fn is_clear(&self) -> bool {
-        self.cover == 0 && self.under.finish == Finish::Shadow && self.under.shade < 4
+    fn darken(&mut self, share: Floats) {
+        self.under.darken(share);
+        self.top.darken(share);
     }
 }
 
 /// The colour of every finish, at every shade and angle.
-pub(super) struct Tables(Vec<[[u8; 4]; ANGLES]>);
+pub(super) struct Tables(Vec<i32>);
 
 impl Tables {
     /// `colour` takes a finish, a shade and an angle, and gives a premultiplied colour.
-    pub(super) fn new(colour: impl Fn(Finish, f32, f32) -> Colour + Sync) -> Self {
-        let row = |index: usize| {
-            let (finish, shade) =
-                (Finish::ALL[index / SHADES], (index % SHADES) as f32 / (SHADES - 1) as f32);
-            std::array::from_fn(|angle| colour(finish, shade, angle as f32 / ANGLES as f32).0)
-        };
-        Self((0..Finish::ALL.len() * SHADES).into_par_iter().map(row).collect())
+    pub(super) fn new(colour: impl Fn(Finish, f32, f32) -> Colour) -> Self {
+        let mut colours = Vec::with_capacity(Finish::ALL.len() * SHADES * ANGLES);
+        for (finish, shade) in Finish::ALL.iter().flat_map(|&it| (0..SHADES).map(move |n| (it, n)))
+        {
+            let shade = shade as f32 / (SHADES - 1) as f32;
+            let row = (0..ANGLES).map(|angle| colour(finish, shade, angle as f32 / ANGLES as f32));
+            colours.extend(row.map(|colour| i32::from_le_bytes(colour.0)));
+        }
+        Self(colours)
     }
 
     /// The light when the card is tilted this far from rest, each way from about -1 to 1.
     pub(super) fn lit(&self, tilt: (f32, f32)) -> Light<'_> {
-        Light { tables: self, tilt: [round(tilt.0 * 1024.0), round(tilt.1 * 1024.0)] }
+        let [x, y] = [tilt.0, tilt.1].map(|tilt| round(tilt * 1024.0));
+        Light { colours: &self.0, tilt: cast(Ints::splat((x & 0xffff) | (y << 16))) }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Light<'a> {
-    tables: &'a Tables,
-    tilt: [i32; 2],
+    colours: &'a [i32],
+    /// Paired as a [`Texel`]'s groove is.
+    tilt: i16x16,
 }
 
 impl Light<'_> {
     #[inline]
-    fn colour(self, texel: Texel) -> [u8; 4] {
-        let turned =
-            i32::from(texel.groove[0]) * self.tilt[0] + i32::from(texel.groove[1]) * self.tilt[1];
-        let angle = ((i32::from(texel.angle) + turned) >> 8) as usize % ANGLES;
-        self.tables.0[texel.finish as usize * SHADES + usize::from(texel.shade >> 2)][angle]
-    }
-}
-
-/// The pixels of a part of the card, row by row, without those that are clear.
-#[derive(Default)]
-pub(super) struct Layer(Vec<Vec<(u16, Surface)>>);
-
-impl Layer {
-    /// Works out `pattern` within `areas`, which must not overlap. Both are in design units.
-    pub(super) fn new(
-        areas: &[Area],
-        scale: f32,
-        (width, height): (u32, u32),
-        pattern: impl Fn(f32, f32) -> Surface + Sync,
-    ) -> Self {
-        let unit = 1.0 / scale;
-        let pixel = |at: f32, size: u32| round(at * scale).clamp(0, size as i32);
-        let row = |row: i32| {
-            let (mut pixels, y) = (Vec::new(), (row as f32 + 0.5) * unit);
-            for area in areas {
-                if (pixel(area.y, height)..pixel(area.bottom(), height)).contains(&row) {
-                    let columns = pixel(area.x, width)..pixel(area.right(), width);
-                    pixels.reserve(columns.len());
-                    let surfaces = columns.map(|x| (x as u16, pattern((x as f32 + 0.5) * unit, y)));
-                    pixels.extend(surfaces.filter(|(_, surface)| !surface.is_clear()));
-                }
-            }
-            pixels.shrink_to_fit();
-            pixels
-        };
-        Self((0..height as i32).into_par_iter().map(row).collect())
-    }
-
-    pub(super) fn pixel_count(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
-    }
-
-    /// Paints one row of it over `row`.
-    pub(super) fn paint(&self, y: usize, row: &mut [[u8; 4]], light: Light<'_>) {
-        for (x, surface) in self.0.get(y).into_iter().flatten() {
-            let pixel = &mut row[usize::from(*x)];
-            *pixel = over(light.colour(surface.under), *pixel);
-            if surface.cover > 0 {
-                *pixel = over(dimmed(light.colour(surface.top), surface.cover), *pixel);
-            }
-        }
+    pub(super) fn colours(&self, texel: Texel) -> Ints {
+        let turned = texel.look + cast::<_, i16x16>(texel.groove).dot(self.tilt);
+        let index: Ints = Ints::splat(255).bitselect(turned >> 8, texel.look >> 10);
+        Ints::from_array(index.to_array().map(|index| self.colours[index as usize]))
     }
 }

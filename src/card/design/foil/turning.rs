@@ -6,8 +6,10 @@ use super::flat::Flat;
 use super::theme::{Theme, pearl};
 use super::{Pose, tilt_at};
 use crate::Tier;
-use crate::draw::mark::{Area, Colour, blended};
-use crate::draw::math::{angle, cos, ramp, round, sin};
+use crate::draw::lanes::pixels::{self, blended};
+use crate::draw::lanes::{Floats, Ints, LANES, counting};
+use crate::draw::mark::{Area, Colour};
+use crate::draw::math::{Real, angle, cos, ramp, sin};
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
 
 /// A full tilt about each axis, in turns.
@@ -51,7 +53,7 @@ impl View {
 
     /// The inverse of [`Self::to_picture`].
     #[inline]
-    fn to_card(&self, x: f32, y: f32) -> (f32, f32) {
+    fn to_card(&self, x: Floats, y: f32) -> (Floats, Floats) {
         let (x, y) = (x * (1.0 / (SHRINK * DISTANCE)), y * (1.0 / (SHRINK * DISTANCE)));
         let (a, b) = (self.across[0] - x * self.across[2], self.down[0] - x * self.down[2]);
         let (c, d) = (self.across[1] - y * self.across[2], self.down[1] - y * self.down[2]);
@@ -62,26 +64,23 @@ impl View {
 
 impl Turning {
     /// The stage, the glow and the card's edge, at a point in the card's plane.
-    fn surroundings(&self, theme: &Theme, tilt: (f32, f32), x: f32, y: f32) -> [u8; 4] {
+    fn surroundings(&self, theme: &Theme, tilt: (f32, f32), x: Floats, y: Floats) -> Ints {
         let (shape, page) = (&self.flat.shape, self.flat.shape.sheet.page());
         let inside = shape.inside_card(x + tilt.0 * EDGE, y - tilt.1 * EDGE * 0.5);
-        if inside < -GLOW_REACH {
-            return STAGE.0;
+        if inside.below(-GLOW_REACH).all() {
+            return pixels::splat(STAGE.0);
         }
         let glow = match self.tier {
             Tier::Mythical => {
-                pearl(angle(x - page.centre().0, y - page.centre().1) + 0.15 * tilt.0)
+                let hues = angle(x - page.centre().0, y - page.centre().1) + 0.15 * tilt.0;
+                pixels::load(&hues.to_array().map(|hue| pearl(hue).0))
             }
-            _ => theme.glow,
+            _ => pixels::splat(theme.glow.0),
         };
         let near = ramp(-GLOW_REACH, 0.0, inside);
-        let stage = blended(STAGE.0, glow.0, round(near * near * near * 120.0) as u32);
-        let edge = blended(glow.0, [255; 4], 70);
-        blended(
-            stage,
-            edge,
-            round((0.5 + inside * self.flat.scale * 0.7).clamp(0.0, 1.0) * 256.0) as u32,
-        )
+        let stage = blended(pixels::splat(STAGE.0), glow, (near * near * near * 120.0).round());
+        let edge = blended(glow, pixels::splat([255; 4]), Ints::splat(70));
+        blended(stage, edge, in_256ths(0.5 + inside * self.flat.scale * 0.7))
     }
 
     fn scale(&self) -> f32 {
@@ -109,38 +108,35 @@ impl Scene for Turning {
         let (face, size) = (face.data().as_chunks::<4>().0, self.flat.size());
         // Within this, a pixel is all card.
         let solid = shape.sheet.page().grown(-shape.corner_radius() - 1.0 / scale - 2.0 * unit);
-        let across: Vec<f32> = (0..width).map(|x| (x as f32 + 0.5) * unit - middle.0).collect();
         let rows = canvas.pixels_mut().par_chunks_mut(width).with_min_len(16).enumerate();
-        let scratch = || (vec![0.0; width], vec![0.0; width], vec![[0; 2]; width]);
-        rows.for_each_init(scratch, |(xs, ys, places), (row, pixels)| {
-            let down = (row as f32 + 0.5) * unit - middle.1;
-            // A loop of its own, with no branch, is vectorised.
-            for (((x, y), place), &across) in
-                xs.iter_mut().zip(&mut *ys).zip(&mut *places).zip(&across)
-            {
+        rows.for_each(|(index, row)| {
+            let down = (index as f32 + 0.5) * unit - middle.1;
+            pixels::update(row, |column, _| {
+                let across = (Floats::of(counting(column)) + 0.5) * unit - middle.0;
                 let point = view.to_card(across, down);
-                (*x, *y) = (point.0 + middle.0, point.1 + middle.1);
-                *place = [fixed(*x * scale, size.0), fixed(*y * scale, size.1)];
-            }
-            for (((pixel, &x), &y), &place) in pixels.iter_mut().zip(&*xs).zip(&*ys).zip(&*places) {
-                let card = || sample(face, size.0 as usize, place);
-                let cover = if solid.contains(x, y) {
-                    1.0
+                let (x, y) = (point.0 + middle.0, point.1 + middle.1);
+                let card = || {
+                    sample(
+                        face,
+                        size.0 as usize,
+                        fixed(x * scale, size.0),
+                        fixed(y * scale, size.1),
+                    )
+                };
+                if (x.within(solid.x, solid.right()) & y.within(solid.y, solid.bottom())).all() {
+                    return pixels::opaque(card());
+                }
+                // The outermost pixels of the face are its corners' own soft edge, and are left out.
+                let cover = in_256ths((shape.inside_card(x, y) - 1.0 / scale) * SHRINK / unit);
+                let around = || self.surroundings(&theme, tilt, x, y);
+                pixels::opaque(if cover.simd_eq(256).all() {
+                    card()
+                } else if cover.simd_eq(0).all() {
+                    around()
                 } else {
-                    // The outermost pixels of the face are its corners' own soft edge, and are left out.
-                    (shape.inside_card(x, y) - 1.0 / scale) * SHRINK / unit
-                };
-                let [r, g, b, _] = match cover {
-                    1.0.. => card(),
-                    ..=0.0 => self.surroundings(&theme, tilt, x, y),
-                    _ => blended(
-                        self.surroundings(&theme, tilt, x, y),
-                        card(),
-                        round(cover * 256.0) as u32,
-                    ),
-                };
-                *pixel = [r, g, b, 255];
-            }
+                    blended(around(), card(), cover)
+                })
+            });
         });
     }
 
@@ -161,26 +157,28 @@ impl Scene for Turning {
     }
 }
 
-/// A place in pixels as 256ths from the first one's middle, kept short of the last one's.
 #[inline]
-fn fixed(at: f32, side: u32) -> u32 {
-    (round(at * 256.0) - 128).max(0).min((side as i32 - 1) * 256 - 1) as u32
+fn in_256ths(share: Floats) -> Ints {
+    (share.clamp(0.0, 1.0) * 256.0).round()
 }
 
-/// The colour at a [`fixed`] place, between the four nearest pixels, as [`blended`] would mix them.
-#[inline(always)]
-fn sample(pixels: &[[u8; 4]], width: usize, [x, y]: [u32; 2]) -> [u8; 4] {
-    const LANES: u64 = 0x00ff_00ff_00ff_00ff;
-    let spread = |pixel: [u8; 4]| {
-        let pixel = u64::from(u32::from_le_bytes(pixel));
-        (pixel | pixel << 24) & LANES
-    };
-    let mixed = |from: u64, to: u64, at: u32| {
-        let share = u64::from(at & 255);
-        ((from * (256 - share) + to * share + 0x0080_0080_0080_0080) >> 8) & LANES
-    };
-    let near = &pixels[(y >> 8) as usize * width + (x >> 8) as usize..][..width + 2];
-    let along = |at: usize| mixed(spread(near[at]), spread(near[at + 1]), x);
-    let colour = mixed(along(0), along(width), y);
-    ((colour | colour >> 24) as u32).to_le_bytes()
+/// A place in pixels as 256ths from the first one's middle, kept short of the last one's.
+#[inline]
+fn fixed(at: Floats, side: u32) -> Ints {
+    (at * 256.0).clamp(128.0, (side * 256 - 129) as f32).round() - 128
+}
+
+/// The colours at [`fixed`] places, each between its four nearest pixels.
+#[inline]
+fn sample(face: &[[u8; 4]], width: usize, x: Ints, y: Ints) -> Ints {
+    let [columns, rows] = [x, y].map(|at: Ints| (at >> 8_u32).to_array());
+    let mut near = [[[0; 4]; LANES]; 4];
+    for lane in 0..LANES {
+        let from = &face[rows[lane] as usize * width + columns[lane] as usize..][..width + 2];
+        (near[0][lane], near[1][lane]) = (from[0], from[1]);
+        (near[2][lane], near[3][lane]) = (from[width], from[width + 1]);
+    }
+    let share = |at: Ints| at & Ints::splat(255);
+    let along = |at: usize| blended(pixels::load(&near[at]), pixels::load(&near[at + 1]), share(x));
+    blended(along(0), along(2), share(y))
 }

@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 use super::{Material, SWEEP, Vector, scaled};
 use crate::Tier;
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
+use crate::draw::lanes::{Floats, Ints, noise, pick};
 use crate::draw::math::{
-    angle, cos, ease, floor, fract, length, mix, noise, off_whole, ramp, round, sin,
+    Real, angle, cos, ease, fract, length, mix, nearest_whole, off_whole, ramp, sin, whole_below,
 };
 
 /// The radius of the ring behind the subject's head.
@@ -15,27 +16,27 @@ const HALO: f32 = 338.0;
 /// A point, seen from behind the subject.
 #[derive(Clone, Copy)]
 struct Polar {
-    x: f32,
-    y: f32,
-    turn: f32,
+    x: Floats,
+    y: Floats,
+    turn: Floats,
     /// In design units of the upright card.
-    radius: f32,
+    radius: Floats,
     out: Vector,
     /// From 0 at the subject to 1 in the corners.
-    far: f32,
+    far: Floats,
 }
 
 impl Material {
-    pub(in crate::card::design::foil) fn backdrop(&self, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn backdrop(&self, x: Floats, y: Floats) -> Surface {
         let offset = (x - self.centre.0, y - self.centre.1);
         let distance = length(offset.0, offset.1).max(0.01);
-        let (radius, out) = (distance * self.spread, scaled(offset, 1.0 / distance));
+        let (radius, unit) = (distance * self.spread, 1.0 / distance);
         let at = Polar {
             x,
             y,
             turn: angle(offset.0, offset.1),
             radius,
-            out,
+            out: (offset.0 * unit, offset.1 * unit),
             far: ease(200.0, 580.0, radius),
         };
         match self.tier {
@@ -55,7 +56,7 @@ impl Material {
         let shade =
             mix(outside, 0.83 - 0.3 * at.far, self.edge(within)) + 0.035 * self.weave(at.x, at.y);
         let stitch = 1.7 - length((off_whole(at.turn * 96.0) * 21.0 - 5.5).max(0.0), within - 14.0);
-        still(mix(shade, 1.0, self.edge(stitch))).into()
+        still(mix(shade, 1.0.into(), self.edge(stitch))).into()
     }
 
     /// Circular brushing, whose highlight is a pair of fans that turn with the light.
@@ -64,7 +65,7 @@ impl Material {
         let step = at.radius - HALO;
         let groove = ramp(4.5, 2.5, step.abs());
         // The rim is spun apart from the disc, so its fans do not line up with the disc's.
-        let fans = 2.0 * at.turn + 0.14 + if step > 0.0 { 0.1 } else { 0.0 };
+        let fans = 2.0 * at.turn + 0.14 + pick(step.above(0.0), 0.1, 0.0);
         let shade = 0.74 - 0.36 * at.far + 0.13 * grain;
         let steel = Texel::new(
             Finish::Body,
@@ -79,8 +80,7 @@ impl Material {
 
     /// A fluted sunburst around a medallion of barleycorn, with a beaded ring between them.
     fn engine_turned(&self, at: Polar) -> Surface {
-        let around = (-at.out.1, at.out.0);
-        let gold = if at.radius < HALO {
+        let medallion = || {
             let wave = at.radius / 13.0 + 0.42 * cos(at.turn * 36.0);
             let slope = sin(wave) * self.detail;
             let angle = 2.0 * at.turn + 0.2 + 0.07 * slope;
@@ -90,7 +90,8 @@ impl Material {
                 angle,
                 (0.16, 0.05),
             ))
-        } else {
+        };
+        let sunburst = || {
             let ray = at.turn * 48.0;
             let ripple = sin(at.radius / 15.0 + 2.4 * off_whole(ray)) * self.detail;
             let flank = |side: f32| {
@@ -106,10 +107,18 @@ impl Material {
             Surface::from(flank(-1.0)).with(cover, || flank(1.0))
         };
         let off_ring = at.radius - HALO;
-        let ring = gold.shadowed(0.55 * ramp(22.0, 12.0, off_ring.abs()));
-        if off_ring.abs() > 16.0 {
-            return self.glitter(ring, 0.012, at.x, at.y);
-        }
+        let ring = Surface::either(at.radius.below(HALO), medallion, sunburst)
+            .shadowed(0.55 * ramp(22.0, 12.0, off_ring.abs()));
+        Surface::either(
+            off_ring.abs().above(16.0),
+            || self.glitter(ring, 0.012, at.x, at.y),
+            || self.beads(ring, at),
+        )
+    }
+
+    /// A ring of beads between two rails.
+    fn beads(&self, ring: Surface, at: Polar) -> Surface {
+        let (around, off_ring) = ((-at.out.1, at.out.0), at.radius - HALO);
         let along = (fract(at.turn * 132.0) - 0.5) * (TAU * HALO / 132.0);
         let dome = (around.0 * along + at.out.0 * off_ring, around.1 * along + at.out.1 * off_ring);
         let rail = off_ring.abs() - 11.0;
@@ -128,7 +137,7 @@ impl Material {
         let flow = at.radius / 600.0 + 0.17 * cos(2.0 * at.turn + 0.2) - 0.36;
         let off_ring = at.radius - HALO;
         let bloom = ease(52.0, 0.0, off_ring.abs());
-        let foil = if off_ring < 0.0 {
+        let corona = || {
             let streak = noise(fract(at.turn) * 380.0, 3, self.seed) - 0.5;
             let shade = 0.64 + 0.16 * streak * self.detail + 0.24 * bloom * bloom;
             Surface::from(Texel::new(
@@ -137,9 +146,9 @@ impl Material {
                 flow + 0.08 * streak * self.detail + 0.12,
                 groove,
             ))
-        } else {
-            self.crown(self.rosette(at, flow, bloom), at, flow)
         };
+        let crown = || self.crown(self.rosette(at, flow, bloom), at, flow);
+        let foil = Surface::either(off_ring.below(0.0), corona, crown);
         let rings = (3.6 - off_ring.abs()).max(1.0 - (off_ring + 13.0).abs());
         self.glitter(foil, 0.04, at.x, at.y)
             .shadowed(0.5 * ramp(9.0, 4.0, off_ring) * ramp(0.0, 3.0, off_ring))
@@ -147,7 +156,7 @@ impl Material {
     }
 
     /// Petals between two sets of spirals, each dark at its root and bright at its tip.
-    fn rosette(&self, at: Polar, flow: f32, bloom: f32) -> Surface {
+    fn rosette(&self, at: Polar, flow: Floats, bloom: Floats) -> Surface {
         const PETALS: f32 = 32.0;
         const LENGTH: f32 = 120.0;
         let (spiral, around) = ((at.radius - HALO) / LENGTH, at.turn * PETALS);
@@ -155,24 +164,24 @@ impl Material {
         let (tip, width) = ((left + right) * 0.5, TAU * at.radius / PETALS);
         let side = self.edge((left - right) * 0.5 * width) * 2.0 - 1.0;
         let shade = 0.1 + 0.72 * tip * tip + 0.05 * side - 0.1 * at.far + 0.4 * bloom * bloom;
-        let ring = floor(around + spiral) + floor(spiral - around);
-        let angle = flow + 0.16 * tip + 0.03 * side - 0.075 * ring as f32 - 0.06;
-        let line = off_whole(left).min(off_whole(right)) / length(1.0 / width, 1.0 / LENGTH);
+        let ring = whole_below(around + spiral) + whole_below(spiral - around);
+        let angle = flow + 0.16 * tip + 0.03 * side - 0.075 * ring - 0.06;
+        let line =
+            off_whole(left).min(off_whole(right)) / length(1.0 / width, (1.0 / LENGTH).into());
         let groove = scaled(at.out, 0.2);
         Surface::from(Texel::new(Finish::Body, shade, angle, groove))
             .with(self.edge(0.7 - line), || Texel::new(Finish::Trim, 0.62, 0.05, (0.0, 0.0)))
     }
 
     /// Long and short rays in turn, each with a ridge down its middle.
-    fn crown(&self, under: Surface, at: Polar, flow: f32) -> Surface {
+    fn crown(&self, under: Surface, at: Polar, flow: Floats) -> Surface {
         const RAYS: f32 = 16.0;
-        let ray = round(at.turn * RAYS);
-        let off = (at.turn * RAYS - ray as f32) * (TAU / RAYS) * at.radius;
-        let (reach, root) = match ray & 3 {
-            2 => (190.0, 21.0),
-            0 => (72.0, 15.0),
-            _ => (104.0, 14.0),
-        };
+        let ray = nearest_whole(at.turn * RAYS);
+        let off = (at.turn * RAYS - ray) * (TAU / RAYS) * at.radius;
+        let kind = ray.round() & Ints::splat(3);
+        let sized =
+            |long, short, others| pick(kind.simd_eq(2), long, pick(kind.simd_eq(0), short, others));
+        let (reach, root) = (sized(190.0, 72.0, 104.0), sized(21.0, 15.0, 14.0));
         let margin = root * (1.0 - (at.radius - HALO) / reach) - off.abs();
         under.shadowed(0.75 * ramp(-9.0, 0.0, margin)).with(self.edge(margin), || {
             let side = self.edge(off) * 2.0 - 1.0;
@@ -187,6 +196,6 @@ impl Material {
 }
 
 /// The tier's material where no tilt changes it.
-fn still(shade: f32) -> Texel {
+fn still(shade: Floats) -> Texel {
     Texel::new(Finish::Body, shade, 0.0, (0.0, 0.0))
 }

@@ -1,5 +1,7 @@
 //! How each tier's finishes answer the light.
 
+use std::sync::OnceLock;
+
 use crate::Tier;
 use crate::card::design::foil::surface::{Finish, Tables};
 use crate::card::design::foil::theme::pearl;
@@ -42,7 +44,12 @@ const SPECTRUM: [Colour; 11] = [
 
 /// With `is_coarse`, the light moves in steps, so that far fewer pixels change from one frame to
 /// the next. The textures hide the steps.
-pub(in crate::card::design::foil) fn tables(tier: Tier, is_coarse: bool) -> Tables {
+pub(in crate::card::design::foil) fn tables(tier: Tier, is_coarse: bool) -> &'static Tables {
+    static MADE: [[OnceLock<Tables>; 2]; 6] = [const { [const { OnceLock::new() }; 2] }; 6];
+    MADE[usize::from(tier.level())][usize::from(is_coarse)].get_or_init(|| make(tier, is_coarse))
+}
+
+fn make(tier: Tier, is_coarse: bool) -> Tables {
     let stepped = |value: f32, steps: f32| {
         if is_coarse { round(value * steps) as f32 / steps } else { value }
     };

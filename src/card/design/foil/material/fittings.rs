@@ -1,18 +1,19 @@
 //! What is fixed on top of the card: the rims of the tab, the nameplate and the mount, the
 //! jewels, and the raised letters of the name.
 
-use super::{LAMP, Material, SWEEP, Vector, dot, outward, scaled};
+use super::{Fixed, LAMP, Material, SWEEP, Vector, dot, outward, scaled};
 use crate::Tier;
 use crate::card::design::foil::shape::{DIVIDER, Mount, THICKNESS, inside_plate};
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
 use crate::draw::distance::inside;
+use crate::draw::lanes::{Floats, Ints, hash, pick};
 use crate::draw::mark::Area;
-use crate::draw::math::{angle, cos, hash, length, ramp, round, sin};
+use crate::draw::math::{Real, angle, cos, length, nearest_whole, ramp, sin};
 
 /// A stone or a stud, in its setting.
 #[derive(Clone, Copy)]
 pub(in crate::card::design::foil) struct Jewel {
-    pub(in crate::card::design::foil) centre: Vector,
+    pub(in crate::card::design::foil) centre: Fixed,
     radius: f32,
 }
 
@@ -27,24 +28,30 @@ impl Material {
     pub(in crate::card::design::foil) const RIM_SHADOW: f32 = 22.0;
 
     /// A rail just within an outline, and its shadow on both sides.
-    fn rim(&self, inside: impl Fn(f32, f32) -> f32, width: f32, x: f32, y: f32) -> Surface {
+    fn rim(
+        &self,
+        inside: impl Fn(Floats, Floats) -> Floats,
+        width: f32,
+        x: Floats,
+        y: Floats,
+    ) -> Surface {
         let here = inside(x, y);
-        if !(-Self::RIM_SHADOW..width + 5.0).contains(&here) {
-            return Surface::default();
-        }
-        let near = ramp(-Self::RIM_SHADOW, 0.0, here).min(ramp(width + 5.0, width - 1.0, here));
-        Surface::default()
-            .shadowed(0.7 * near * near * near)
-            .with(self.edge(here.min(width - here)), || {
-                self.rail(here / width, outward(&inside, x, y, here), x, y)
-            })
+        Surface::only(here.within(-Self::RIM_SHADOW, width + 5.0), || {
+            let near = ramp(-Self::RIM_SHADOW, 0.0, here).min(ramp(width + 5.0, width - 1.0, here));
+            Surface::default()
+                .shadowed(0.7 * near * near * near)
+                .with(self.edge(here.min(width - here)), || {
+                    self.rail(here / width, outward(&inside, x, y, here), x, y)
+                })
+        })
     }
 
-    pub(in crate::card::design::foil) fn tab_rim(&self, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn tab_rim(&self, x: Floats, y: Floats) -> Surface {
         let tab = self.shape.tab;
-        let rim = self.rim(|x, y| inside_plate(tab, x, y), 5.5, x, y);
         // Its shadow must not dim the name below it.
-        if y > tab.bottom() + 1.0 / self.scale { Surface::default() } else { rim }
+        Surface::only(!y.above(tab.bottom() + 1.0 / self.scale), || {
+            self.rim(|x, y| inside_plate(tab, x, y), 5.5, x, y)
+        })
     }
 
     /// The nameplate's rim, with more chevrons at each end as the tier rises. They stop short of
@@ -53,17 +60,20 @@ impl Material {
         &self,
         plate: Area,
         heading_width: f32,
-        x: f32,
-        y: f32,
+        x: Floats,
+        y: Floats,
     ) -> Surface {
+        Surface::only(!inside_plate(self.shape.tab, x, y).above(2.5), || {
+            Surface::either(
+                inside_plate(plate, x, y).below(15.0),
+                || self.rim(|x, y| inside_plate(plate, x, y), 7.5, x, y),
+                || self.plate_ends(plate, heading_width, x, y),
+            )
+        })
+    }
+
+    fn plate_ends(&self, plate: Area, heading_width: f32, x: Floats, y: Floats) -> Surface {
         const PITCH: f32 = 21.0;
-        let inside = inside_plate(plate, x, y);
-        if inside_plate(self.shape.tab, x, y) > 2.5 {
-            return Surface::default();
-        }
-        if inside < 15.0 {
-            return self.rim(|x, y| inside_plate(plate, x, y), 7.5, x, y);
-        }
         let (middle_x, middle_y) = plate.centre();
         if self.tier == Tier::Common {
             return self.button((plate.width / 2.0 - 62.0 - (x - middle_x).abs(), y - middle_y));
@@ -72,23 +82,23 @@ impl Material {
         let count = f32::from(self.tier.level().saturating_sub(1)).min((room / PITCH).floor());
         let from_end =
             plate.width / 2.0 - (x - middle_x).abs() - (y - middle_y).abs() * 0.55 - 22.0;
-        let index = round(from_end / PITCH) as f32;
-        if !(1.0..=count).contains(&index) {
-            return Surface::default();
-        }
+        let index = nearest_whole(from_end / PITCH);
         // Each is shorter than the last, and tapers to its tips.
         let taper = 1.0 - (y - middle_y).abs() / (64.0 - 9.0 * index);
         let off = from_end - index * PITCH;
-        Surface::default().with(self.edge(6.5 * taper - off.abs()), || {
-            let side = self.edge(off) * 2.0 - 1.0;
-            self.metal(
-                Finish::Trim,
-                0.84 - 0.04 * index,
-                (0.5 * side * (middle_x - x).signum(), 0.0),
-                x,
-                y,
-            )
-        })
+        Surface::default().with(
+            pick(index.within(1.0, count + 1.0), self.edge(6.5 * taper - off.abs()), 0.0),
+            || {
+                let side = self.edge(off) * 2.0 - 1.0;
+                self.metal(
+                    Finish::Trim,
+                    0.84 - 0.04 * index,
+                    (0.5 * side * (middle_x - x).signum(), 0.0.into()),
+                    x,
+                    y,
+                )
+            },
+        )
     }
 
     /// A button with four holes, at an offset from its middle.
@@ -104,9 +114,14 @@ impl Material {
     }
 
     /// A thin rim around the QR code's plate, which stays as it was printed.
-    pub(in crate::card::design::foil) fn qr_rim(&self, plate: Area, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn qr_rim(
+        &self,
+        plate: Area,
+        x: Floats,
+        y: Floats,
+    ) -> Surface {
         const WIDTH: f32 = 5.0;
-        let inside = |x, y| inside(plate.grown(WIDTH + 1.5), 12.0 + WIDTH + 1.5, x, y);
+        let inside = |x: Floats, y| inside(plate.grown(WIDTH + 1.5), 12.0 + WIDTH + 1.5, x, y);
         let here = inside(x, y);
         Surface::default().with(self.edge(here.min(WIDTH - here)), || {
             self.rail(here / WIDTH, outward(inside, x, y, here), x, y)
@@ -115,7 +130,7 @@ impl Material {
 
     /// A fluted band under the top of the frame, whose ends curve down into the corners. It gives
     /// a head enough frame to stand before, without touching the card's edge.
-    pub(in crate::card::design::foil) fn arch(&self, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn arch(&self, x: Floats, y: Floats) -> Surface {
         let art = self.shape.art().grown(8.0);
         let area = Area { y: art.y + 38.0, ..art };
         let is_chamfered = self.tier == Tier::Epic;
@@ -125,19 +140,25 @@ impl Material {
             is_chamfered,
         };
         let within = opening.inside(x, y);
-        if within > 0.0 {
+        let out = || outward(|x, y| opening.inside(x, y), x, y, within);
+        let rail = || {
             let near = ramp(20.0, 5.0, within);
-            let rail = || {
-                self.rail(within / 6.0, outward(|x, y| opening.inside(x, y), x, y, within), x, y)
-            };
-            return Surface::default()
+            Surface::default()
                 .shadowed(0.7 * near * near)
-                .with(self.edge(6.0 - within), rail);
-        }
+                .with(self.edge(6.0 - within), || self.rail(within / 6.0, out(), x, y))
+        };
+        Surface::either(within.above(0.0), rail, || {
+            Surface::from(self.flutes(art, x))
+                .shadowed(0.6 * ramp(-4.0, 0.0, within))
+                .with(self.edge(within), || self.rail(0.0.into(), out(), x, y))
+        })
+    }
+
+    fn flutes(&self, art: Area, x: Floats) -> Texel {
         let flute = sin((x - art.centre().0) / 13.0) * self.detail;
         let (finish, shade) =
             if self.tier == Tier::Epic { (Finish::Body, 0.36) } else { (Finish::Trim, 0.4) };
-        let band = match self.tier {
+        match self.tier {
             Tier::Mythical => Texel::new(
                 Finish::Body,
                 0.3 + 0.16 * flute,
@@ -145,18 +166,21 @@ impl Material {
                 (0.0, 0.0),
             ),
             _ => Texel::new(finish, shade + 0.15 * flute, 0.5, (0.0, 0.0)),
-        };
-        let rail = || self.rail(0.0, outward(|x, y| opening.inside(x, y), x, y, within), x, y);
-        Surface::from(band).shadowed(0.6 * ramp(-4.0, 0.0, within)).with(self.edge(within), rail)
+        }
     }
 
     /// On a link preview, the bar between the portrait and the text.
-    pub(in crate::card::design::foil) fn divider(&self, x: f32, y: f32) -> Surface {
-        let side = if x < DIVIDER { 1.0 } else { -1.0 };
+    pub(in crate::card::design::foil) fn divider(&self, x: Floats, y: Floats) -> Surface {
+        let side = pick(x.below(DIVIDER), 1.0, -1.0);
         self.rim(|x, _| (x - DIVIDER) * side + 5.0, 10.0, x, y)
     }
 
-    pub(in crate::card::design::foil) fn mount_rim(&self, mount: Mount, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn mount_rim(
+        &self,
+        mount: Mount,
+        x: Floats,
+        y: Floats,
+    ) -> Surface {
         self.rim(|x, y| mount.inside(x, y) + 7.0, 9.0, x, y)
     }
 
@@ -187,7 +211,12 @@ impl Material {
     }
 
     /// An eight-sided stone with a flat table, or for Rare a plain stud.
-    pub(in crate::card::design::foil) fn jewel(&self, jewel: Jewel, x: f32, y: f32) -> Surface {
+    pub(in crate::card::design::foil) fn jewel(
+        &self,
+        jewel: Jewel,
+        x: Floats,
+        y: Floats,
+    ) -> Surface {
         const SETTING: f32 = 4.5;
         let offset = (x - jewel.centre.0, y - jewel.centre.1);
         let distance = length(offset.0, offset.1).max(0.01);
@@ -197,8 +226,8 @@ impl Material {
             let dome = || self.metal(Finish::Trim, 0.8, scaled(offset, 1.0 / 11.0), x, y);
             return shadow.with(self.edge(jewel.radius + 3.0 - distance), dome);
         }
-        let side = round(angle(offset.0, offset.1) * 8.0) & 7;
-        let normal = (cos(side as f32 / 8.0), sin(side as f32 / 8.0));
+        let side = (angle(offset.0, offset.1) * 8.0).round() & Ints::splat(7);
+        let normal = (cos(Floats::of(side) / 8.0), sin(Floats::of(side) / 8.0));
         let reach = dot(offset, normal);
         let table = self.edge(jewel.radius * 0.52 - reach);
         shadow
@@ -219,9 +248,9 @@ impl Material {
     pub(in crate::card::design::foil) fn letters(
         &self,
         name: Area,
-        cover: impl Fn(f32, f32) -> f32,
-        x: f32,
-        y: f32,
+        cover: impl Fn(Floats, Floats) -> Floats,
+        x: Floats,
+        y: Floats,
     ) -> Surface {
         const BEVEL: f32 = 2.0;
         let towards_lamp = cover(x + LAMP.0 * BEVEL, y + LAMP.1 * BEVEL);

@@ -9,28 +9,38 @@ pub(super) use self::colours::tables;
 use super::shape::Shape;
 use super::surface::{Finish, Surface, Texel};
 use crate::Tier;
-use crate::draw::math::{floor, fract, hash, length, ramp};
+use crate::draw::lanes::{Floats, Ints, hash, pick};
+use crate::draw::math::{Real, fract, length, ramp};
 use crate::draw::shards::{Facet, Shards};
 
 /// A slope, or a direction on the card.
-type Vector = (f32, f32);
+type Vector = (Floats, Floats);
+/// One that is the same at every pixel.
+type Fixed = (f32, f32);
 
 /// Where the lamp stands, as a direction from the card.
-const LAMP: Vector = (-0.55, -0.83);
+const LAMP: Fixed = (-0.55, -0.83);
 /// How a tilt moves the bands of light on metal.
-const SWEEP: Vector = (0.3, 0.1);
+const SWEEP: Fixed = (0.3, 0.1);
 
-fn dot(a: Vector, b: Vector) -> f32 {
+#[inline]
+fn dot<T: Into<Floats>>(a: Vector, b: (T, T)) -> Floats {
     a.0 * b.0 + a.1 * b.1
 }
 
+#[inline]
 fn scaled(vector: Vector, by: f32) -> Vector {
     (vector.0 * by, vector.1 * by)
 }
 
 /// The direction out of a shape, whose distance is `here` at this point.
 #[inline]
-fn outward(inside: impl Fn(f32, f32) -> f32, x: f32, y: f32, here: f32) -> Vector {
+fn outward(
+    inside: impl Fn(Floats, Floats) -> Floats,
+    x: Floats,
+    y: Floats,
+    here: Floats,
+) -> Vector {
     (2.0 * (here - inside(x + 0.5, y)), 2.0 * (here - inside(x, y + 0.5)))
 }
 
@@ -43,7 +53,7 @@ pub(super) struct Material {
     /// From 1 to 0 as the card shrinks, since fine texture would turn to noise.
     detail: f32,
     /// The point behind the subject's head, from which the backdrop spreads.
-    centre: Vector,
+    centre: Fixed,
     /// How much smaller than a card's the art is.
     spread: f32,
     /// Epic's ice, in the backdrop and in the frame.
@@ -70,43 +80,50 @@ impl Material {
 
     /// An antialiased step, 1 where `distance` is positive.
     #[inline]
-    fn edge(&self, distance: f32) -> f32 {
+    fn edge(&self, distance: Floats) -> Floats {
         (0.5 + distance * self.scale * 0.9).clamp(0.0, 1.0)
     }
 
     /// The angle to the light of flat metal, which changes slowly down the diagonal.
     #[inline]
-    fn sweep(&self, x: f32, y: f32) -> f32 {
+    fn sweep(&self, x: Floats, y: Floats) -> Floats {
         (x * 0.8 + y * 0.6 - 800.0) * (1.0 / 660.0)
     }
 
     /// Metal that falls away in the direction of `slope`.
     #[inline]
-    fn metal(&self, finish: Finish, shade: f32, slope: Vector, x: f32, y: f32) -> Texel {
+    fn metal(
+        &self,
+        finish: Finish,
+        shade: impl Into<Floats>,
+        slope: Vector,
+        x: Floats,
+        y: Floats,
+    ) -> Texel {
         let angle = self.sweep(x, y) + 0.16 * dot(slope, LAMP);
-        Texel::new(finish, shade + 0.3 * dot(slope, LAMP), angle, SWEEP)
+        Texel::new(finish, shade.into() + 0.3 * dot(slope, LAMP), angle, SWEEP)
     }
 
     /// A half-round rail. `across` runs from 0 on the side that faces `out` to 1 on the other.
     #[inline]
-    fn rail(&self, across: f32, out: Vector, x: f32, y: f32) -> Texel {
+    fn rail(&self, across: Floats, out: Vector, x: Floats, y: Floats) -> Texel {
         let lean = 1.0 - 2.0 * across.clamp(0.0, 1.0);
         let shade = match self.tier {
-            Tier::Ungraded => 0.4,
-            Tier::Common => 0.52,
+            Tier::Ungraded => 0.4.into(),
+            Tier::Common => 0.52.into(),
             _ => 0.86 - 0.3 * lean * lean,
         };
         let relief = if self.tier <= Tier::Common { 0.55 } else { 1.0 };
-        self.metal(Finish::Trim, shade, scaled(out, lean * relief), x, y)
+        self.metal(Finish::Trim, shade, (out.0 * (lean * relief), out.1 * (lean * relief)), x, y)
     }
 
     /// Shards cut like gems, each facet with a normal of its own, and gold in the cracks.
     #[inline]
-    fn ice(&self, shards: &Shards, shade: f32, seam: f32, x: f32, y: f32) -> Surface {
+    fn ice(&self, shards: &Shards, shade: Floats, seam: f32, x: Floats, y: Floats) -> Surface {
         let [facet, beside] = shards.facets(x, y);
         let cut = |facet: Facet| {
-            let [tint, angle] =
-                [0, 1].map(|lane| hash(facet.id.0 * 2 + lane, facet.id.1, self.seed));
+            let random = |lane: i32| hash(facet.id.0 + facet.id.0 + lane, facet.id.1, self.seed);
+            let (tint, angle) = (random(0), random(1));
             // Ice is clearest where it is thin.
             let thin = ramp(26.0 * seam, 0.0, facet.crack);
             let shade =
@@ -118,37 +135,39 @@ impl Material {
             .with(self.edge((facet.crack - beside.crack) / apart), || cut(beside))
             .shadowed(0.55 * ramp(2.6 * seam, seam, facet.crack))
             .with(self.edge(seam - facet.crack), || {
-                self.metal(Finish::Trim, 0.34 + 0.62 * shade, (0.0, 0.0), x, y)
+                self.metal(Finish::Trim, 0.34 + 0.62 * shade, Vector::default(), x, y)
             })
     }
 
     /// Plain weave, from about -1 to 1.
     #[inline]
-    fn weave(&self, x: f32, y: f32) -> f32 {
+    fn weave(&self, x: Floats, y: Floats) -> Floats {
         const THREAD: f32 = 5.0;
-        let (column, row) = (floor(x / THREAD), floor(y / THREAD));
-        let (across, thread) = if (column + row) & 1 == 0 { (x, column) } else { (y, !row) };
+        let (column, row) = ((x / THREAD).floor(), (y / THREAD).floor());
+        let is_warp = ((column + row) & Ints::ONE).simd_eq(0);
+        let (across, thread) = (pick(is_warp, x, y), is_warp.select(column, !row));
         let round = 1.0 - (fract(across / THREAD) - 0.5).abs() * 4.0;
         (0.55 * round + 1.1 * (hash(thread, 0, self.seed) - 0.5)) * self.detail
     }
 
     /// Flakes with random normals, in about `share` of the cells of a fine grid.
     #[inline]
-    fn glitter(&self, under: Surface, share: f32, x: f32, y: f32) -> Surface {
+    fn glitter(&self, under: Surface, share: f32, x: Floats, y: Floats) -> Surface {
         const CELL: f32 = 3.75;
-        let (column, row) = (floor(x / CELL), floor(y / CELL));
-        if hash(column, row, self.seed) >= share {
+        let (column, row) = ((x / CELL).floor(), (y / CELL).floor());
+        let has_flake = hash(column, row, self.seed).below(share);
+        if has_flake.none() {
             return under;
         }
         let [angle, shade, lean] =
             [1, 2, 3].map(|lane| hash(column, row, self.seed ^ (lane << 20)));
         let off_centre = length(fract(x / CELL) - 0.5, fract(y / CELL) - 0.5) * CELL;
-        under.with(self.edge(0.9 + 0.9 * shade - off_centre), || {
+        under.with(pick(has_flake, self.edge(0.9 + 0.9 * shade - off_centre), 0.0), || {
             Texel::new(
                 Finish::Glitter,
                 0.6 + 0.4 * shade,
                 angle * 0.6 - 0.2,
-                (0.3, lean * 0.5 - 0.25),
+                (0.3.into(), lean * 0.5 - 0.25),
             )
         })
     }

@@ -1,0 +1,177 @@
+//! Eight pixels at a time, in vector registers. Each lane gets the bits that a lone number would.
+
+pub(crate) mod pixels;
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use wide::bytemuck::cast;
+use wide::{f32x8, u32x8};
+
+use super::math::{ROUNDER, Real, ease, fract, mix, whole_below};
+
+pub(crate) const LANES: usize = 8;
+
+pub(crate) type Ints = wide::i32x8;
+/// All ones in each lane where something holds.
+pub(crate) type Mask = Ints;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Floats(f32x8);
+
+/// The numbers from `first` on.
+#[inline]
+pub(crate) fn counting(first: usize) -> Ints {
+    Ints::from_array([0, 1, 2, 3, 4, 5, 6, 7]) + first as i32
+}
+
+/// `yes` where the mask holds, and `no` elsewhere.
+#[inline]
+pub(crate) fn pick(mask: Mask, yes: impl Into<Floats>, no: impl Into<Floats>) -> Floats {
+    Floats(cast::<_, f32x8>(mask).select(yes.into().0, no.into().0))
+}
+
+impl Floats {
+    #[inline]
+    pub(crate) fn of(whole: Ints) -> Self {
+        Self(whole.round_float())
+    }
+
+    #[inline]
+    pub(crate) fn from_fn(lane: impl FnMut(usize) -> f32) -> Self {
+        Self(f32x8::from_array(std::array::from_fn(lane)))
+    }
+
+    #[inline]
+    pub(crate) fn to_array(self) -> [f32; LANES] {
+        self.0.to_array()
+    }
+
+    #[inline]
+    pub(crate) fn below(self, other: impl Into<Self>) -> Mask {
+        cast(self.0.simd_lt(other.into().0))
+    }
+
+    #[inline]
+    pub(crate) fn above(self, other: impl Into<Self>) -> Mask {
+        other.into().below(self)
+    }
+
+    /// As `(from..to).contains`.
+    #[inline]
+    pub(crate) fn within(self, from: f32, to: f32) -> Mask {
+        !self.below(from) & self.below(to)
+    }
+
+    #[inline]
+    pub(crate) fn signum(self) -> Self {
+        Self::from(1.0).copysign(self)
+    }
+
+    /// As [`super::math::round`].
+    #[inline]
+    pub(crate) fn round(self) -> Ints {
+        cast::<_, Ints>((self + ROUNDER).0) - ROUNDER.to_bits() as i32
+    }
+
+    #[inline]
+    pub(crate) fn floor(self) -> Ints {
+        whole_below(self).round()
+    }
+}
+
+impl From<f32> for Floats {
+    #[inline]
+    fn from(all: f32) -> Self {
+        Self(f32x8::splat(all))
+    }
+}
+
+impl Neg for Floats {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+macro_rules! arithmetic {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<T: Into<Floats>> $operator<T> for Floats {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: T) -> Self {
+                Self(self.0.$method(other.into().0))
+            }
+        }
+
+        impl $operator<Floats> for f32 {
+            type Output = Floats;
+
+            #[inline]
+            fn $method(self, other: Floats) -> Floats {
+                Floats::from(self).$method(other)
+            }
+        }
+    )*};
+}
+
+arithmetic!(Add add, Sub sub, Mul mul, Div div);
+
+// The quick forms of `min` and `max` differ between processors only for NaN and the sign of zero.
+impl Real for Floats {
+    #[inline]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline]
+    fn min(self, other: impl Into<Self>) -> Self {
+        Self(self.0.fast_min(other.into().0))
+    }
+
+    #[inline]
+    fn max(self, other: impl Into<Self>) -> Self {
+        Self(self.0.fast_max(other.into().0))
+    }
+
+    #[inline]
+    fn clamp(self, least: f32, most: f32) -> Self {
+        self.max(least).min(most)
+    }
+
+    #[inline]
+    fn copysign(self, sign: Self) -> Self {
+        Self(self.0.copysign(sign.0))
+    }
+
+    #[inline]
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
+        pick(self.below(other), yes, no)
+    }
+}
+
+/// As [`super::math::hash`].
+#[inline]
+pub(crate) fn hash(x: Ints, y: impl Into<Ints>, seed: u32) -> Floats {
+    let (x, y, all) = (x.cast_unsigned(), y.into().cast_unsigned(), u32x8::splat);
+    let mut bits = (x * all(0x9e37_79b1)) ^ (y * all(0x85eb_ca77)) ^ all(seed);
+    bits = (bits ^ (bits >> 15_u32)) * all(0x2c1b_3c6d);
+    bits = (bits ^ (bits >> 12_u32)) * all(0x297a_2d39);
+    Floats::of((bits >> 8_u32).cast_signed()) * (1.0 / (1 << 24) as f32)
+}
+
+/// As [`super::math::noise`].
+#[inline]
+pub(crate) fn noise(x: Floats, lane: i32, seed: u32) -> Floats {
+    mix(hash(x.floor(), lane, seed), hash(x.floor() + 1, lane, seed), ease(0.0, 1.0, fract(x)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,120 @@
+//! Blending eight pixels at a time, to the same bytes as [`crate::draw::mark`] gives one by one.
+
+use wide::bytemuck::cast;
+use wide::{u8x32, u16x16};
+
+use super::{Ints, LANES};
+use crate::draw::mark;
+
+pub(crate) type Run = [[u8; 4]; LANES];
+
+const ALPHA: i32 = 0xff << 24;
+
+/// Each lane is a pixel, with red in its lowest byte.
+#[inline]
+pub(crate) fn load(run: &Run) -> Ints {
+    Ints::from_array(run.map(i32::from_le_bytes))
+}
+
+#[inline]
+pub(crate) fn to_run(pixels: Ints) -> Run {
+    pixels.to_array().map(i32::to_le_bytes)
+}
+
+#[inline]
+pub(crate) fn splat(pixel: [u8; 4]) -> Ints {
+    Ints::splat(i32::from_le_bytes(pixel))
+}
+
+#[inline]
+pub(crate) fn alpha(pixels: Ints) -> Ints {
+    (pixels >> 24) & Ints::splat(255)
+}
+
+#[inline]
+pub(crate) fn with_alpha_of(pixels: Ints, other: Ints) -> Ints {
+    Ints::splat(ALPHA).bitselect(other, pixels)
+}
+
+#[inline]
+pub(crate) fn opaque(pixels: Ints) -> Ints {
+    pixels | Ints::splat(ALPHA)
+}
+
+/// Red and blue, then green and alpha, with sixteen bits for each.
+#[inline]
+pub(crate) fn spread(pixels: Ints) -> [u16x16; 2] {
+    let pairs: u16x16 = cast(pixels);
+    [pairs & u16x16::splat(255), pairs >> 8]
+}
+
+/// Undoes [`spread`], and divides by 256.
+#[inline]
+fn gather(even: u16x16, odd: u16x16) -> Ints {
+    cast::<u16x16, _>((even >> 8) | (odd & u16x16::splat(0xff00)))
+}
+
+#[inline]
+fn twice(share: Ints) -> u16x16 {
+    cast::<Ints, _>(share | (share << 16))
+}
+
+#[inline]
+pub(crate) fn dimmed(pixels: Ints, share: Ints) -> Ints {
+    let ([even, odd], share) = (spread(pixels), twice(share));
+    let scaled = |channels: u16x16| {
+        let product = channels * share + 128;
+        product + (product >> 8)
+    };
+    gather(scaled(even), scaled(odd))
+}
+
+#[inline]
+pub(crate) fn blended(from: Ints, to: Ints, share: Ints) -> Ints {
+    let (from, to, share) = (spread(from), spread(to), twice(share));
+    let mixed = |half: usize| from[half] * (256 - share) + to[half] * share + 128;
+    gather(mixed(0), mixed(1))
+}
+
+#[inline]
+pub(crate) fn over(top: Ints, under: Ints) -> Ints {
+    let cover = alpha(top);
+    if cover.simd_eq(255).all() {
+        return top;
+    }
+    let top = top & !cover.simd_eq(0);
+    cast(cast::<_, u8x32>(dimmed(under, 255 - cover)).saturating_add(cast(top)))
+}
+
+/// Lays one row over another of the same length.
+pub(crate) fn lay(top: &[[u8; 4]], under: &mut [[u8; 4]]) {
+    let ((top_runs, top_rest), (runs, rest)) = (top.as_chunks(), under.as_chunks_mut());
+    for (top, under) in top_runs.iter().map(load).zip(runs) {
+        if !alpha(top).simd_eq(0).all() {
+            *under = to_run(over(top, load(under)));
+        }
+    }
+    for (&top, under) in top_rest.iter().zip(rest) {
+        *under = mark::over(top, *under);
+    }
+}
+
+/// Changes each run of a row, given its first column. The last run may be padded.
+#[inline]
+pub(crate) fn update(row: &mut [[u8; 4]], mut change: impl FnMut(usize, Ints) -> Ints) {
+    for (index, part) in row.chunks_mut(LANES).enumerate() {
+        let mut padded = [[0; 4]; LANES];
+        let (is_short, length) = (part.len() < LANES, part.len());
+        let run = match part.first_chunk_mut() {
+            Some(whole) => whole,
+            None => {
+                padded[..length].copy_from_slice(part);
+                &mut padded
+            }
+        };
+        *run = to_run(change(index * LANES, load(run)));
+        if is_short {
+            part.copy_from_slice(&padded[..length]);
+        }
+    }
+}
