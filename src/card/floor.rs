@@ -47,7 +47,7 @@ pub(crate) fn measure(profile: &Profile, options: &CardOptions) -> Result<Durati
     let recording = Recording { frames: moments.iter().map(frame).collect(), scene };
     let started = Instant::now();
     if options.format.is_animated() {
-        encode_film(Film::new(&recording, &moments, options.fps), options)?;
+        encode_film(Film::new(&recording, &moments, options.fps), options, &mut Vec::new())?;
     } else {
         encode_still(recording.frames[0].picture(), options)?;
     }

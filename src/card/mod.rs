@@ -52,6 +52,7 @@ use crate::draw::text::Fonts;
 #[cfg(feature = "convert")]
 use crate::encode;
 use crate::system::files;
+use crate::system::pending::Sink;
 use crate::{Diagnostic, Profile, Result, limits};
 
 /// A rendered card.
@@ -153,7 +154,17 @@ impl Renderer {
     /// When an option is out of range, when the format's feature was left out of the build, or
     /// when MP4 is asked for and ffmpeg is missing or fails.
     pub fn render(&self, profile: &Profile, options: &CardOptions) -> Result<Card> {
-        self.card(profile, &Claims::of(profile), options)
+        self.in_memory(profile, &Claims::of(profile), options)
+    }
+
+    /// Like [`Self::render`], but the bytes go to `out` as they are made, and the card has none.
+    pub(crate) fn stream(
+        &self,
+        profile: &Profile,
+        options: &CardOptions,
+        out: &mut dyn Sink,
+    ) -> Result<Card> {
+        self.card(profile, &Claims::of(profile), options, out)
     }
 
     /// The design in any tier, stamped as a preview, with no QR code and no proof.
@@ -164,7 +175,7 @@ impl Renderer {
         tier: crate::Tier,
         options: &CardOptions,
     ) -> Result<Card> {
-        self.card(profile, &Claims::preview(profile, tier), &options.clone().without_proof())
+        self.in_memory(profile, &Claims::preview(profile, tier), &options.clone().without_proof())
     }
 
     /// What a card would have to warn of, without painting it.
@@ -183,7 +194,24 @@ impl Renderer {
         design::draw(Input { claims, face, fonts: &self.fonts, options, extents: None })
     }
 
-    fn card(&self, profile: &Profile, claims: &Claims<'_>, options: &CardOptions) -> Result<Card> {
+    fn in_memory(
+        &self,
+        profile: &Profile,
+        claims: &Claims<'_>,
+        options: &CardOptions,
+    ) -> Result<Card> {
+        let mut bytes = Vec::new();
+        let card = self.card(profile, claims, options, &mut bytes)?;
+        Ok(Card { bytes, ..card })
+    }
+
+    fn card(
+        &self,
+        profile: &Profile,
+        claims: &Claims<'_>,
+        options: &CardOptions,
+        out: &mut dyn Sink,
+    ) -> Result<Card> {
         options.check()?;
         let drawing = self.draw(profile, claims, options);
         findings::require_data(&*drawing)?;
@@ -191,30 +219,33 @@ impl Renderer {
         let shown_face = profile.face().filter(|_| drawing.face_error().is_none());
         let proof = (proof::is_carried_by(options) && profile.did().is_some()).then(|| {
             warnings.extend(findings::unpinned_portrait(profile, &*drawing));
-            Proof::new(claims, shown_face, &*drawing, options)?.to_json()
+            (Proof::new(claims, shown_face, &*drawing, options), drawing.portrait().cloned())
         });
-        let proof = proof.transpose().unwrap_or_else(|cause| {
-            warnings.push(cause.about("the card carries no proof").into());
-            None
-        });
-        warnings.extend(findings::slowed_gif(options));
         let is_foreign = drawing.texts().iter().any(|text| text.block.is_foreign);
         let moments = moments::moments(claims.credentials.tier, options);
-        let mut bytes = output::encode(drawing, claims, options, &moments)?;
-        let bare_size = bytes.len();
-        if let Some(proof) = &proof {
-            proof::attach(&mut bytes, options.design, proof);
-        }
-        let proof_size = bytes.len() - bare_size;
+        let (painted, proof) = rayon::join(
+            || output::paint(drawing, claims, options, &moments),
+            || {
+                proof.map_or(Ok(Vec::new()), |(proof, portrait)| {
+                    proof.wrap(portrait.as_ref(), options)
+                })
+            },
+        );
+        let proof = proof.unwrap_or_else(|cause| {
+            warnings.push(cause.about("the card carries no proof").into());
+            Vec::new()
+        });
+        warnings.extend(findings::slowed_gif(options));
+        painted?.write(&moments, options, &proof, out)?;
         let (width, height) = output::size(options);
         Ok(Card {
-            bytes,
+            bytes: Vec::new(),
             width,
             height,
             frames: moments.len() as u32,
             warnings,
             is_foreign,
-            proof_size,
+            proof_size: proof.len(),
         })
     }
 }

@@ -4,8 +4,10 @@ use super::claims::Claims;
 use super::design::Drawing;
 use super::options::TILT_GRID;
 use super::{CardFormat, CardOptions, Design};
-use crate::draw::scene::{Moment, Pixels};
+use crate::draw::scene::{Moment, Pixels, Scene};
+use crate::encode::metadata::{self, Container};
 use crate::encode::{self, Film};
+use crate::system::pending::Sink;
 use crate::text::shorten;
 use crate::{Error, Result};
 
@@ -20,11 +22,64 @@ pub(super) fn size(options: &CardOptions) -> (u32, u32) {
     }
 }
 
-pub(super) fn encode(
+pub(super) fn container(format: CardFormat) -> Container {
+    match format {
+        CardFormat::Png | CardFormat::Apng => Container::Png,
+        CardFormat::Jpeg => Container::Jpeg,
+        CardFormat::Svg => Container::Svg,
+        CardFormat::Gif => Container::Gif,
+        CardFormat::Webp => Container::Webp,
+        CardFormat::Mp4 => Container::Mp4,
+    }
+}
+
+/// As much of a card as can be made before its proof is ready.
+pub(super) enum Painted {
+    Still(Vec<u8>),
+    Moving(Box<dyn Scene>),
+}
+
+impl Painted {
+    /// `metadata` is what [`Container::wrap`] gave, or nothing.
+    pub(super) fn write(
+        self,
+        moments: &[Moment],
+        options: &CardOptions,
+        metadata: &[u8],
+        out: &mut dyn Sink,
+    ) -> Result<()> {
+        match self {
+            Self::Still(mut file) => {
+                metadata::insert(&mut file, metadata);
+                out.add(&file)
+            }
+            Self::Moving(scene) => encode_film(
+                Film { metadata, ..Film::new(&*scene, moments, options.fps) },
+                options,
+                out,
+            ),
+        }
+    }
+}
+
+pub(super) fn paint(
     drawing: Box<dyn Drawing + '_>,
     claims: &Claims<'_>,
     options: &CardOptions,
     moments: &[Moment],
+) -> Result<Painted> {
+    if options.format.is_animated() {
+        drawing.scene(moments.len() > 1).map(Painted::Moving)
+    } else {
+        still(drawing, claims, options).map(Painted::Still)
+    }
+}
+
+/// A still's file, with no proof.
+pub(super) fn still(
+    drawing: Box<dyn Drawing + '_>,
+    claims: &Claims<'_>,
+    options: &CardOptions,
 ) -> Result<Vec<u8>> {
     if options.format == CardFormat::Svg {
         let outlines = drawing.outlines()?;
@@ -36,23 +91,18 @@ pub(super) fn encode(
             marks: &outlines.marks,
         });
     }
-    let scene = drawing.scene(moments.len() > 1)?;
-    if options.format.is_animated() {
-        encode_film(Film::new(&*scene, moments, options.fps), options)
-    } else {
-        encode_still(scene.into_still().picture(), options)
-    }
+    encode_still(drawing.scene(false)?.into_still().picture(), options)
 }
 
-pub(super) fn encode_film(film: Film<'_>, options: &CardOptions) -> Result<Vec<u8>> {
+pub(super) fn encode_film(film: Film<'_>, options: &CardOptions, out: &mut dyn Sink) -> Result<()> {
     let film = Film { is_busy: options.design != Design::Classic, ..film };
     match options.format {
-        CardFormat::Apng => Ok(encode::apng::encode(film)),
-        CardFormat::Gif => encode::gif::encode(film),
+        CardFormat::Apng => encode::apng::encode(film, out),
+        CardFormat::Gif => encode::gif::encode(film, out),
         #[cfg(feature = "webp")]
-        CardFormat::Webp => encode::webp::encode(film),
+        CardFormat::Webp => encode::webp::encode(film, out),
         #[cfg(feature = "mp4")]
-        CardFormat::Mp4 => encode::mp4::encode(film, options.clip.as_deref()),
+        CardFormat::Mp4 => encode::mp4::encode(film, options.clip.as_deref(), out),
         format => Err(Error::usage(format!("this build cannot write {format}")).with_hint(
             format!("choose apng or gif, or build openagent with its `{format}` feature"),
         )),

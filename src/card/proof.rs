@@ -12,7 +12,7 @@ use super::claims::{Claims, Credentials};
 use super::design::Drawing;
 use super::page::{Extent, Placed};
 use super::sheet::Sheet;
-use super::{CardFormat, CardOptions, Design, findings};
+use super::{CardFormat, CardOptions, Design, findings, output};
 use crate::document::emit;
 use crate::encode::audio::Soundtrack;
 use crate::encode::chunks;
@@ -123,7 +123,7 @@ impl Proof {
         face: Option<&Face>,
         drawing: &dyn Drawing,
         options: &CardOptions,
-    ) -> Result<Self> {
+    ) -> Self {
         let texts = drawing.texts();
         let recipe = Recipe {
             design: options.design,
@@ -140,20 +140,29 @@ impl Proof {
             fonts: findings::borrowed_fonts(texts),
             extents: foreign_extents(texts),
         };
-        Ok(Self {
+        Self {
             v: VERSION,
             layout: options.design.layout(),
             persona: emit::inline(claims.persona.value()),
             recipe: serde_json::json!(recipe),
-            portrait: drawing.portrait().map(Packed::to_file).transpose()?.map(to_base64),
-        })
+            portrait: None,
+        }
     }
 
-    /// Its text, unless no reader would take it.
-    pub(super) fn to_json(&self) -> Result<String> {
+    /// With its portrait, as metadata for the card's file; unless no reader would take it.
+    pub(super) fn wrap(
+        mut self,
+        portrait: Option<&Packed>,
+        options: &CardOptions,
+    ) -> Result<Vec<u8>> {
+        self.portrait = portrait.map(Packed::to_file).transpose()?.map(to_base64);
         Persona::parse(&self.persona)?;
         let json = serde_json::json!(self).to_string();
-        limits::PROOF.check(json.len()).map(|()| json)
+        limits::PROOF.check(json.len())?;
+        Ok(match options.design {
+            Design::Classic => chunks::chunk(b"iTXt", &chunks::international_text(KEYWORD, &json)),
+            _ => output::container(options.format).wrap(KEYWORD, json.as_bytes()),
+        })
     }
 
     pub(super) fn find(file: &[u8]) -> Result<Option<Self>> {
@@ -201,17 +210,6 @@ impl Proof {
         }
         let Some(design) = Design::from_layout(self.layout) else { return Ok(None) };
         Ok(Some(Recipe { design, ..Recipe::deserialize(&self.recipe).map_err(malformed)? }))
-    }
-}
-
-/// Puts a proof into a finished card.
-pub(super) fn attach(file: &mut Vec<u8>, design: Design, json: &str) {
-    match Container::of(file) {
-        Some(Container::Png) if design == Design::Classic => {
-            chunks::insert_after_header(file, b"iTXt", &chunks::international_text(KEYWORD, json));
-        }
-        Some(container) => container.attach(file, KEYWORD, json.as_bytes()),
-        None => {}
     }
 }
 

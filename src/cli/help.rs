@@ -15,7 +15,9 @@ const GROUPS: [(&str, &str); 7] = [
 
 pub(super) fn grouped(root: Command) -> Command {
     // clap still aligns and wraps the list, which is then cut into its entries.
-    let list = root.clone().help_template("{subcommands}").render_help().to_string();
+    let mut built = root.clone().help_template("{subcommands}");
+    built.build();
+    let list = built.render_help().to_string();
     let (header, literal) = (*root.get_styles().get_header(), *root.get_styles().get_literal());
     let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
     for (heading, names) in GROUPS {

@@ -58,8 +58,11 @@ pub fn main() -> ExitCode {
         }
     };
     crate::system::retain_freed_memory();
-    // Without the handler, an interrupt costs no more than a stray temporary file.
-    let _ = ctrlc::set_handler(|| crate::system::interrupt::undo_and_exit());
+    // `validate` leaves nothing to undo, and is too short to start the handler's thread for.
+    if !matches!(cli.command, Command::Validate(_)) {
+        // Without the handler, an interrupt costs no more than a stray temporary file.
+        let _ = ctrlc::set_handler(|| crate::system::interrupt::undo_and_exit());
+    }
     let format = cli.global.format();
     cli.command
         .run(&cli.global)

@@ -19,7 +19,7 @@ pub(crate) struct Moment {
 pub(crate) type PixelRect = (Range<usize>, Range<usize>);
 
 /// A picture that can be drawn at any moment, in any order and on any thread.
-pub(crate) trait Scene: Sync {
+pub(crate) trait Scene: Send + Sync {
     fn size(&self) -> (u32, u32);
 
     /// A canvas for [`Self::draw`].

@@ -2,49 +2,47 @@
 
 use std::ops::Range;
 
-use super::chunks::write_chunk;
+use super::chunks::{chunk, write_chunk};
 use super::png::{self, Strip};
 use super::{Film, changed};
+use crate::Result;
 use crate::draw::scene::Pixels;
+use crate::system::pending::Sink;
 
 const LEVEL: u32 = 2;
 const BUSY_LEVEL: u32 = 5;
 const UNFILTERED: u8 = 0;
 
-pub(crate) fn encode(film: Film<'_>) -> Vec<u8> {
-    let level = if film.is_busy { BUSY_LEVEL } else { LEVEL };
-    let frames = film.map(|_, before, picture| match before {
-        None => ((0..picture.width, 0..picture.height()), png::image_data(picture)),
-        Some(before) => {
-            let region = changed(before, picture);
-            (region.clone(), difference(before, picture, region, level))
-        }
-    });
+pub(crate) fn encode(film: Film<'_>, out: &mut dyn Sink) -> Result<()> {
+    const PLAYS_FOR_EVER: u32 = 0;
     let (width, height) = film.scene.size();
-    let mut file = png::header(width, height);
-    let plays_for_ever = 0;
-    write_chunk(
-        &mut file,
-        b"acTL",
-        [frames.len() as u32, plays_for_ever].map(u32::to_be_bytes).as_flattened(),
-    );
-    for (index, ((columns, rows), data)) in frames.into_iter().enumerate() {
-        let sequence = (2 * index).saturating_sub(1);
-        let place = [sequence, columns.len(), rows.len(), columns.start, rows.start]
-            .map(|n| (n as u32).to_be_bytes());
-        write_chunk(&mut file, b"fcTL", &[place.as_flattened(), &timing(index, film.fps)].concat());
-        if index == 0 {
-            write_chunk(&mut file, b"IDAT", &data);
-        } else {
-            write_chunk(
-                &mut file,
-                b"fdAT",
-                &[&(sequence as u32 + 1).to_be_bytes()[..], &data].concat(),
-            );
-        }
+    let control = [film.moments.len() as u32, PLAYS_FOR_EVER].map(u32::to_be_bytes);
+    let control = chunk(b"acTL", control.as_flattened());
+    out.add(&[&png::header(width, height), film.metadata, &control].concat())?;
+    film.stream(|index, before, picture| frame(film, index, before, picture), |it| out.add(&it))?;
+    out.add(&chunk(b"IEND", &[]))
+}
+
+/// A frame's control chunk, and its data.
+fn frame(film: Film<'_>, index: usize, before: Option<Pixels<'_>>, picture: Pixels<'_>) -> Vec<u8> {
+    let whole = (0..picture.width, 0..picture.height());
+    let (columns, rows) = before.map_or(whole, |before| changed(before, picture));
+    let sequence = (2 * index).saturating_sub(1);
+    let place = [sequence, columns.len(), rows.len(), columns.start, rows.start]
+        .map(|n| (n as u32).to_be_bytes());
+    let mut chunks = chunk(b"fcTL", &[place.as_flattened(), &timing(index, film.fps)].concat());
+    if let Some(before) = before {
+        let level = if film.is_busy { BUSY_LEVEL } else { LEVEL };
+        let data = difference(before, picture, (columns, rows), level);
+        write_chunk(
+            &mut chunks,
+            b"fdAT",
+            &[&(sequence as u32 + 1).to_be_bytes()[..], &data].concat(),
+        );
+    } else {
+        write_chunk(&mut chunks, b"IDAT", &png::image_data(picture));
     }
-    write_chunk(&mut file, b"IEND", &[]);
-    file
+    chunks
 }
 
 /// How a frame's control chunk ends: its delay, that it stays, and whether it blends.

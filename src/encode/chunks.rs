@@ -7,6 +7,7 @@ use crate::system::files;
 use crate::{Error, Result};
 
 pub(crate) const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
+pub(super) const HEADER_END: usize = SIGNATURE.len() + 25;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk<'a> {
@@ -59,11 +60,10 @@ pub(crate) fn write_chunk(png: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
     png.extend(checksum(kind, data));
 }
 
-pub(crate) fn insert_after_header(png: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
-    const HEADER_END: usize = SIGNATURE.len() + 25;
+pub(crate) fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
     let mut chunk = Vec::new();
     write_chunk(&mut chunk, kind, data);
-    png.splice(HEADER_END..HEADER_END, chunk);
+    chunk
 }
 
 /// The data of an uncompressed `iTXt` chunk with no language.

@@ -6,6 +6,7 @@ use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
 use super::palette::{Palette, TRANSPARENT};
 use super::{Film, changed};
 use crate::draw::scene::Pixels;
+use crate::system::pending::Sink;
 use crate::{Error, Result};
 
 /// Browsers slow a frame of 10 ms to 100 ms.
@@ -13,9 +14,9 @@ pub(crate) const FASTEST: u32 = 50;
 /// Moments that the palette of moving colours is drawn from.
 const SAMPLED_MOMENTS: usize = 8;
 
-pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
+pub(crate) fn encode(film: Film<'_>, out: &mut dyn Sink) -> Result<()> {
     let moving = moving_palette(film);
-    let frames = film.map(|index, before, picture| {
+    let frame = |index: usize, before: Option<Pixels<'_>>, picture: Pixels<'_>| {
         let mut frame = before
             .map_or_else(|| first_frame(picture), |before| later_frame(before, picture, &moving));
         frame.delay = film.delay(index, 100).max(100 / FASTEST) as u16;
@@ -23,15 +24,18 @@ pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
         frame.make_lzw_pre_encoded();
         frame.buffer.to_mut().shrink_to_fit();
         frame
-    });
-    let (width, height) = film.scene.size();
-    let write = || {
-        let mut encoder = Encoder::new(Vec::new(), width as u16, height as u16, &moving.table())?;
-        encoder.set_repeat(Repeat::Infinite)?;
-        frames.into_iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(&frame))?;
-        encoder.into_inner()
     };
-    write().map_err(|cause| Error::io(format!("cannot encode the GIF: {cause}")))
+    let failed = |cause| Error::io(format!("cannot encode the GIF: {cause}"));
+    let (width, height) = film.scene.size();
+    let mut encoder =
+        Encoder::new(Vec::new(), width as u16, height as u16, &moving.table()).map_err(failed)?;
+    encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
+    film.stream(frame, |frame| {
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
+        out.add(&std::mem::take(encoder.get_mut()))
+    })?;
+    let trailer = encoder.into_inner().map_err(failed)?;
+    out.add(&[film.metadata, &trailer].concat())
 }
 
 fn moving_palette(film: Film<'_>) -> Palette {

@@ -1,4 +1,4 @@
-//! A file for each format. Frames are drawn as they are encoded, on every core, and never all kept.
+//! A file for each format. Frames are drawn, encoded and written a few at a time, on every core.
 
 pub(crate) mod apng;
 pub(crate) mod audio;
@@ -17,11 +17,14 @@ pub(crate) mod png;
 pub(crate) mod svg;
 #[cfg(feature = "webp")]
 pub(crate) mod webp;
+#[cfg(feature = "mp4")]
+mod yuv;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::Result;
 use crate::draw::scene::{Canvas, Moment, Pixels, Scene};
 
 /// A scene and the moments at which it is drawn.
@@ -32,11 +35,13 @@ pub(crate) struct Film<'a> {
     pub(crate) fps: u32,
     /// Much of the picture changes in every frame, so it is worth more time to save bytes.
     pub(crate) is_busy: bool,
+    /// What [`metadata::Container::wrap`] gave, or nothing.
+    pub(crate) metadata: &'a [u8],
 }
 
 impl<'a> Film<'a> {
     pub(crate) fn new(scene: &'a dyn Scene, moments: &'a [Moment], fps: u32) -> Self {
-        Self { scene, moments, fps, is_busy: false }
+        Self { scene, moments, fps, is_busy: false, metadata: &[] }
     }
 
     fn reader(self) -> FrameReader<'a> {
@@ -48,17 +53,25 @@ impl<'a> Film<'a> {
         }
     }
 
-    /// Encodes each frame, given the one before it. No result depends on the thread that made it.
-    fn map<T: Send>(
+    /// Encodes each frame, given the one before it, and hands them to `write` in order. No result
+    /// depends on the thread that made it.
+    fn stream<T: Send>(
         &self,
         encode: impl Fn(usize, Option<Pixels<'_>>, Pixels<'_>) -> T + Sync,
-    ) -> Vec<T> {
-        let frames = (0..self.moments.len()).into_par_iter().with_min_len(4);
+        mut write: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        // A thread draws the frame before its first as well, so its runs are not short.
+        const RUN: usize = 8;
+        let (count, batch) = (self.moments.len(), 2 * RUN * rayon::current_num_threads());
         let encode = |reader: &mut FrameReader<'_>, index| {
             let (before, current) = reader.show(index);
             encode(index, before, current)
         };
-        frames.map_init(|| self.reader(), encode).collect()
+        (0..count).step_by(batch).try_for_each(|first| {
+            let frames = (first..count.min(first + batch)).into_par_iter().with_min_len(RUN / 2);
+            let frames: Vec<T> = frames.map_init(|| self.reader(), encode).collect();
+            frames.into_iter().try_for_each(&mut write)
+        })
     }
 
     /// How long a frame shows, in ticks, rounded so that the errors do not add up.

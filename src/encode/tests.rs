@@ -70,6 +70,12 @@ fn for_each_film(check: impl Fn(Film<'_>, &[Vec<[u8; 4]>])) {
     }
 }
 
+fn file(encode: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Vec<u8> {
+    let mut file = Vec::new();
+    encode(&mut file).unwrap();
+    file
+}
+
 /// The mean difference in a channel, with both pictures on black.
 fn error(drawn: &[[u8; 4]], decoded: &RgbaImage) -> f64 {
     use crate::draw::scene::on_black;
@@ -108,7 +114,10 @@ fn png_holds_any_pixels_exactly() {
 fn apng_holds_every_frame_exactly() {
     for_each_film(|film, drawn| {
         assert_plays(
-            PngDecoder::new(Cursor::new(apng::encode(film))).unwrap().apng().unwrap(),
+            PngDecoder::new(Cursor::new(file(|out| apng::encode(film, out))))
+                .unwrap()
+                .apng()
+                .unwrap(),
             drawn,
             0.0,
         )
@@ -118,7 +127,11 @@ fn apng_holds_every_frame_exactly() {
 #[test]
 fn gif_holds_every_frame_closely() {
     for_each_film(|film, drawn| {
-        assert_plays(GifDecoder::new(Cursor::new(gif::encode(film).unwrap())).unwrap(), drawn, 1.5)
+        assert_plays(
+            GifDecoder::new(Cursor::new(file(|out| gif::encode(film, out)))).unwrap(),
+            drawn,
+            1.5,
+        )
     });
 }
 
@@ -127,7 +140,7 @@ fn gif_holds_every_frame_closely() {
 fn webp_holds_every_frame_closely() {
     for_each_film(|film, drawn| {
         assert_plays(
-            WebPDecoder::new(Cursor::new(webp::encode(film).unwrap())).unwrap(),
+            WebPDecoder::new(Cursor::new(file(|out| webp::encode(film, out)))).unwrap(),
             drawn,
             4.5,
         )
@@ -138,7 +151,7 @@ fn webp_holds_every_frame_closely() {
 #[cfg(feature = "webp")]
 fn a_busy_webp_never_drifts_far() {
     for_each_film(|film, drawn| {
-        let file = webp::encode(Film { is_busy: true, ..film }).unwrap();
+        let file = file(|out| webp::encode(Film { is_busy: true, ..film }, out));
         assert_plays(WebPDecoder::new(Cursor::new(file)).unwrap(), drawn, 5.0)
     });
 }
@@ -158,7 +171,7 @@ fn jpeg_holds_the_picture_closely() {
 fn mp4_holds_every_frame_closely() {
     for_each_film(|film, drawn| {
         let scratch = crate::system::process::Scratch::new().unwrap();
-        std::fs::write(scratch.file("a.mp4"), mp4::encode(film, None).unwrap()).unwrap();
+        std::fs::write(scratch.file("a.mp4"), file(|out| mp4::encode(film, None, out))).unwrap();
         let (width, height) = film.scene.size();
         let mut command = ffmpeg::command();
         command.arg("-i").arg(scratch.file("a.mp4")).args([

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Film, changed};
 use crate::draw::scene::Pixels;
+use crate::system::pending::Sink;
 use crate::{Error, Result};
 
 /// A quality from 0 to 100, and libwebp's method, from 0 (quick) to 6.
@@ -18,32 +19,38 @@ const BUSY: Setting = (66.0, 2);
 /// The side of the squares that are sent or left whole: the codec's own macroblock.
 const BLOCK: usize = 16;
 
-pub(crate) fn encode(film: Film<'_>) -> Result<Vec<u8>> {
-    const HAS_ALPHA_AND_ANIMATION: [u8; 4] = [0x12, 0, 0, 0];
+pub(crate) fn encode(film: Film<'_>, out: &mut dyn Sink) -> Result<()> {
+    const HAS_ALPHA_AND_ANIMATION: u8 = 0x12;
+    const HAS_XMP: u8 = 4;
     const CLEAR_AND_FOR_EVER: [u8; 6] = [0; 6];
     let (width, height) = film.scene.size();
-    let frames = if film.is_busy {
-        busy_frames(film)
-    } else {
-        film.map(|index, before, picture| frame(before, picture, LATER, film.delay(index, 1000)))
-    };
+    let flags = HAS_ALPHA_AND_ANIMATION | if film.metadata.is_empty() { 0 } else { HAS_XMP };
     let canvas = [width - 1, height - 1].map(|side| three_bytes(side as usize));
-    let mut body = b"WEBP".to_vec();
-    body.extend(chunk(b"VP8X", &[&HAS_ALPHA_AND_ANIMATION, canvas.as_flattened()].concat()));
-    body.extend(chunk(b"ANIM", &CLEAR_AND_FOR_EVER));
-    for frame in frames {
-        body.extend(frame.ok_or_else(|| Error::io("libwebp could not encode a frame"))?);
+    let features = chunk(b"VP8X", &[&[flags, 0, 0, 0], canvas.as_flattened()].concat());
+    let head = [&b"WEBP"[..], &features, &chunk(b"ANIM", &CLEAR_AND_FOR_EVER)].concat();
+    out.add(&chunk(b"RIFF", &head))?;
+    let mut length = head.len() + film.metadata.len();
+    let write = |frame: Option<Vec<u8>>| {
+        let frame = frame.ok_or_else(|| Error::io("libwebp could not encode a frame"))?;
+        length += frame.len();
+        out.add(&frame)
+    };
+    if film.is_busy {
+        busy_frames(film, write)?;
+    } else {
+        film.stream(|at, before, after| frame(before, after, LATER, film.delay(at, 1000)), write)?;
     }
-    Ok(chunk(b"RIFF", &body))
+    out.add(film.metadata)?;
+    out.rewrite_start([*b"RIFF", (length as u32).to_le_bytes()].as_flattened())
 }
 
 /// Sends a block again only once it has drifted visibly from what the viewer was last sent.
-fn busy_frames(film: Film<'_>) -> Vec<Option<Vec<u8>>> {
+fn busy_frames(film: Film<'_>, mut write: impl FnMut(Option<Vec<u8>>) -> Result<()>) -> Result<()> {
     /// Frames that are held at once, to be compressed side by side.
     const BATCH: usize = 8;
     let (mut canvas, width) = (film.scene.canvas(), film.scene.size().0 as usize);
-    let (mut frames, mut sent) = (Vec::new(), Vec::<Vec<[u8; 4]>>::new());
-    for batch in film.moments.chunks(BATCH) {
+    let mut sent = Vec::<Vec<[u8; 4]>>::new();
+    for (first, batch) in (0..).step_by(BATCH).zip(film.moments.chunks(BATCH)) {
         sent.drain(..sent.len().saturating_sub(1));
         let carried = sent.len();
         for &moment in batch {
@@ -53,8 +60,8 @@ fn busy_frames(film: Film<'_>) -> Vec<Option<Vec<u8>>> {
                 sent.last().map_or_else(|| drawn.pixels.to_vec(), |last| caught_up(last, drawn)),
             );
         }
-        let (picture, first) = (|at: usize| Pixels { width, pixels: &sent[at] }, frames.len());
-        frames.par_extend((carried..sent.len()).into_par_iter().map(|at| {
+        let picture = |at: usize| Pixels { width, pixels: &sent[at] };
+        let frames = Vec::from_par_iter((carried..sent.len()).into_par_iter().map(|at| {
             frame(
                 at.checked_sub(1).map(picture),
                 picture(at),
@@ -62,8 +69,9 @@ fn busy_frames(film: Film<'_>) -> Vec<Option<Vec<u8>>> {
                 film.delay(first + at - carried, 1000),
             )
         }));
+        frames.into_iter().try_for_each(&mut write)?;
     }
-    frames
+    Ok(())
 }
 
 /// `last`, with each block that is visibly unlike `drawn` replaced.

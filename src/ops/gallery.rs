@@ -105,7 +105,7 @@ fn publish(
     for (index, (name, options)) in site.pictures(profile.tier()).iter().enumerate() {
         let out = &folder.file(&slug.path(name))?;
         let job = Job { profile: &profile, options, budget: None, mode: Mode::Refresh, out };
-        let produced = job.produce(context, || Ok(()))?;
+        let produced = job.produce(context, || Ok(()), || Ok(()))?;
         redrawn |= produced.status == Status::Written;
         // The other sizes would repeat the same warnings.
         if index == 0 {

@@ -4,6 +4,7 @@
 //! works on any backdrop. Where the backdrop is smooth and unlike the person, a pixel's colour says
 //! how much of each it holds, and that finds single hairs.
 
+use rayon::prelude::*;
 use tiny_skia::Pixmap;
 
 use super::grid::{Grid, blend, dot, minus, over_grey};
@@ -105,7 +106,8 @@ pub(super) fn cut_out(crop: &mut Pixmap, colours: &Grid<3>, mask: &Mask) {
     let columns: Vec<_> =
         (0..width).map(|x| locals.between((x as f32 + 0.5) / width as f32)).collect();
     let runs: Vec<_> = columns.chunk_by(|a, b| a.0 == b.0).collect();
-    for (y, row) in crop.data_mut().as_chunks_mut::<4>().0.chunks_exact_mut(width).enumerate() {
+    let rows = crop.data_mut().as_chunks_mut::<4>().0.par_chunks_exact_mut(width);
+    rows.enumerate().for_each(|(y, row)| {
         let (top, bottom, down) = locals.between((y as f32 + 0.5) / height as f32);
         let mut rest = row;
         // A run of pixels lies between the same four cells.
@@ -124,15 +126,19 @@ pub(super) fn cut_out(crop: &mut Pixmap, colours: &Grid<3>, mask: &Mask) {
                 }
             }
         }
-    }
+    });
 }
 
 fn survey(colours: &Grid<3>, mask: &Grid<1>, face: Area) -> Grid<16> {
-    let guide = guided_filter(colours, mask);
     let solid = mask.map(|[value]| [ease(0.2, 0.8, value)]);
-    let (close, near, far) = (solid.blurred(1), solid.blurred(3), solid.blurred(9));
-    let backdrop = backdrop(colours, mask, &near);
-    let person = person(colours, &close, &backdrop);
+    let (close, near) = (solid.blurred(1), solid.blurred(3));
+    let ((guide, far), (person, backdrop)) = rayon::join(
+        || (guided_filter(colours, mask), solid.blurred(9)),
+        || {
+            let backdrop = backdrop(colours, mask, &near);
+            (person(colours, &close, &backdrop), backdrop)
+        },
+    );
     Grid::from_fn(SIDE, |x, y| {
         let ([r, g, b, noise], [pr, pg, pb, _]) = (backdrop.at(x, y), person.at(x, y));
         let (backdrop, person) = ([r, g, b], [pr, pg, pb]);

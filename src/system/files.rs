@@ -1,18 +1,43 @@
 //! Bounded reads and atomic writes.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{interrupt, private_keys};
+pub(crate) use super::pending::Keep;
+use super::pending::{PendingFile, Sink};
+use super::private_keys;
 use crate::diagnostic::Code;
 use crate::limits::{self, Size};
 use crate::{Error, Result};
 
 /// Reads a regular file. Pipes and devices are refused before they can block.
 pub(crate) fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    let (file, size) = open(path, limit)?;
+    read_stream(file, size, limit, |cause| Error::file("read", path, cause))
+}
+
+/// Like [`read`], a piece at a time.
+#[cfg(feature = "draw")]
+pub(crate) fn each_piece(
+    path: &Path,
+    limit: Size,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    use std::io::BufRead;
+    let (file, size) = open(path, limit)?;
+    let mut reader = io::BufReader::with_capacity(1 << 17, file.take(size as u64));
+    loop {
+        let piece = reader.fill_buf().map_err(|cause| Error::file("read", path, cause))?;
+        let length @ 1.. = piece.len() else { return Ok(()) };
+        take(piece)?;
+        reader.consume(length);
+    }
+}
+
+fn open(path: &Path, limit: Size) -> Result<(File, usize)> {
     let failed = |cause: io::Error| Error::file("read", path, cause);
     let metadata = fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
@@ -21,7 +46,7 @@ pub(crate) fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
     }
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
     limit.check(size).map_err(|error| error.about(path.display()))?;
-    read_stream(File::open(path).map_err(failed)?, size, limit, failed)
+    Ok((File::open(path).map_err(failed)?, size))
 }
 
 /// Reads a stream to its end, stopping as soon as it passes the limit.
@@ -39,11 +64,19 @@ pub(crate) fn read_stream(
 
 /// The first bytes of a regular file; none if it cannot be read.
 pub(crate) fn start_of(path: &Path, length: u64) -> Vec<u8> {
-    let mut start = Vec::new();
+    part_of(path, 0, length)
+}
+
+/// Like [`start_of`], from any place.
+pub(crate) fn part_of(path: &Path, start: u64, length: u64) -> Vec<u8> {
+    let mut part = Vec::new();
     if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+        let _ = File::open(path).and_then(|mut file| {
+            file.seek(io::SeekFrom::Start(start))?;
+            file.take(length).read_to_end(&mut part)
+        });
     }
-    start
+    part
 }
 
 /// What a folder holds, in no particular order.
@@ -178,62 +211,27 @@ pub(crate) fn check_output(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(
     }
 }
 
-/// How a file is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keep {
-    /// It can be made again, so it is not worth waiting for the disk.
-    Derived,
-    /// It is on disk before it replaces the old one.
-    Durable,
-    /// Durable, readable by its owner alone, and never in place of another file.
-    Secret,
-}
-
 /// Writes a whole file or nothing. An existing file keeps its mode, and a link stays a link.
 pub(crate) fn write(path: &Path, bytes: &[u8], keep: Keep) -> Result<()> {
-    let failed = |cause: io::Error| Error::file("write", path, cause);
-    let existing = fs::metadata(path).ok().filter(|_| keep != Keep::Secret);
-    let target = match &existing {
+    if keep != Keep::Secret && fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         // Renaming onto a device or pipe would replace it.
-        Some(old) if !old.is_file() => return fs::write(path, bytes).map_err(failed),
-        Some(_) => {
-            check_output(path, NO_INPUTS)?;
-            path.canonicalize().map_err(failed)?
-        }
-        None => path.to_owned(),
-    };
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    if keep != Keep::Secret {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        return fs::write(path, bytes).map_err(|cause| Error::file("write", path, cause));
     }
-    let (mut draft, _cleanup) = interrupt::guard(|| {
-        let draft = builder.prefix(".openagent-").tempfile_in(folder_of(&target))?;
-        let draft_path = draft.path().to_owned();
-        Ok((draft, move || drop(fs::remove_file(&draft_path))))
+    let mut pending = PendingFile::new(path, keep)?;
+    pending.add(bytes)?;
+    pending.commit()
+}
+
+/// The SHA-256 of a regular file, which is never all in memory.
+#[cfg(feature = "draw")]
+pub(crate) fn sha256(path: &Path) -> Option<String> {
+    let mut hasher = Sha256::new();
+    each_piece(path, limits::CARD, |piece| {
+        hasher.update(piece);
+        Ok(())
     })
-    .map_err(failed)?;
-    if let Some(old) = existing {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Matters under sudo and in containers; anyone but root may be refused, harmlessly.
-            let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        }
-        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
-    }
-    draft.as_file_mut().write_all(bytes).map_err(failed)?;
-    if keep != Keep::Derived {
-        draft.as_file().sync_all().map_err(failed)?;
-    }
-    if keep == Keep::Secret {
-        draft.persist_noclobber(&target).map_err(|refusal| failed(refusal.error))?;
-        // Not every platform can sync a folder; the key's own bytes are already on disk.
-        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
-    } else {
-        draft.persist(&target).map_err(|refusal| failed(refusal.error))?;
-    }
-    Ok(())
+    .ok()?;
+    Some(hex::encode(hasher.finalize()))
 }
 
 /// Whether the file holds exactly these bytes.

@@ -101,7 +101,7 @@ impl<'a> Inquiry<'a> {
         }
         unread.into_iter().for_each(|text| self.doubt(text));
         if container == Container::Svg {
-            let fresh = output::encode(drawings.remove(0), &claims, options, &moments)?;
+            let fresh = output::still(drawings.remove(0), &claims, options)?;
             // With other fonts no byte can be compared, and the card is in doubt already.
             let is_same =
                 !hidden.is_empty() || metadata::svg::is_same(bytes, proof::KEYWORD, &fresh);

@@ -7,7 +7,7 @@ use crate::card::design::{Drawing, Outlines};
 use crate::card::fixtures::in_tier;
 use crate::card::moments::moments;
 use crate::card::page::Placed;
-use crate::card::proof::{self, Proof};
+use crate::card::proof::Proof;
 use crate::card::{CardFormat, CardOptions, Design, Renderer, output, qr};
 use crate::draw::mark::Area;
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene};
@@ -96,7 +96,8 @@ fn every_change_is_caught(options: CardOptions, seed: u64) {
         [profile(&words, FACES[0], 7), profile(&WORDS, FACES[1], 7), profile(&WORDS, FACES[0], 3)];
     let (claims, as_epic) = (Claims::of(&genuine), in_tier(&genuine, Tier::Epic));
     let drawing = renderer.draw(&genuine, &claims, &options);
-    let json = Proof::new(&claims, genuine.face(), &*drawing, &options).unwrap().to_json().unwrap();
+    let proof = Proof::new(&claims, genuine.face(), &*drawing, &options);
+    let proof = proof.wrap(drawing.portrait(), &options).unwrap();
     let area_of = |field| drawing.texts().iter().find(|text| text.field == field).unwrap().area;
     let page = options.sheet.page();
     let code = Area::new(
@@ -126,10 +127,9 @@ fn every_change_is_caught(options: CardOptions, seed: u64) {
             renderer.draw(&genuine, &claims, &options),
             renderer.draw(other, other_claims, &options),
         ];
-        let mut file =
-            output::encode(Box::new(Pasted { cards, area, only_at }), &claims, &options, &moments)
-                .unwrap();
-        proof::attach(&mut file, Design::Foil, &json);
+        let (pasted, mut file) = (Box::new(Pasted { cards, area, only_at }), Vec::new());
+        let painted = output::paint(pasted, &claims, &options, &moments).unwrap();
+        painted.write(&moments, &options, &proof, &mut file).unwrap();
         let check = Verifier::offline().verify_card(&file, None, &renderer).unwrap();
         let expected = if change == "nothing" { Verdict::Verified } else { Verdict::Forged };
         assert_eq!(check.verdict, expected, "{change} in {}: {:?}", options.format, check.fault);

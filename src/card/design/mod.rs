@@ -85,7 +85,7 @@ pub(super) fn draw(input: Input<'_>) -> Box<dyn Drawing + '_> {
 }
 
 /// A card that is laid out, and ready to paint.
-pub(super) trait Drawing {
+pub(super) trait Drawing: Send {
     /// Every piece of text, in the order in which it was set.
     fn texts(&self) -> &[Placed];
 
@@ -98,7 +98,7 @@ pub(super) trait Drawing {
     }
 
     /// The prepared portrait that it is drawn from, for a design whose proof carries one.
-    fn portrait(&self) -> Option<&Packed<'_>> {
+    fn portrait(&self) -> Option<&Packed> {
         None
     }
 

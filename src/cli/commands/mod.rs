@@ -31,7 +31,9 @@ use super::report::Exit;
 use super::terminal;
 use crate::Result;
 
+// Setting up every command's flags would take longer than `validate` does.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     Validate(validate::Args),
     /// Give each persona an identity of its own: sign it, pin its face and reveal its tier

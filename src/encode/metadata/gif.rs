@@ -2,7 +2,6 @@
 
 const APPLICATION: u8 = 0xff;
 const IDENTIFIER: &[u8; 12] = b"\x0bOPENAGENT01";
-const TRAILER: u8 = 0x3b;
 
 /// An extension's label and its sub-blocks, or `None` for a picture.
 type Block<'a> = Option<(u8, &'a [u8])>;
@@ -34,14 +33,14 @@ fn sub_blocks(mut data: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-pub(super) fn attach(gif: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
-    gif.pop();
-    gif.extend([0x21, APPLICATION].iter().chain(IDENTIFIER));
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
+    let mut extension = [&[0x21, APPLICATION][..], IDENTIFIER].concat();
     for piece in super::labelled(keyword, packed).chunks(255) {
-        gif.push(piece.len() as u8);
-        gif.extend(piece);
+        extension.push(piece.len() as u8);
+        extension.extend(piece);
     }
-    gif.extend([0, TRAILER]);
+    extension.push(0);
+    extension
 }
 
 pub(super) fn find(gif: &[u8], keyword: &str) -> Vec<Vec<u8>> {

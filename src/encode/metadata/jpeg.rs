@@ -26,17 +26,20 @@ fn segments(jpeg: &[u8]) -> (Vec<(u8, &[u8])>, &[u8]) {
     (all, rest)
 }
 
-pub(super) fn attach(jpeg: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
-    // JFIF wants its own segment first.
-    let at = match segments(jpeg).0.first() {
+/// JFIF wants its own segment first.
+pub(super) fn place(jpeg: &[u8]) -> usize {
+    match segments(jpeg).0.first() {
         Some((APP0, data)) => 6 + data.len(),
         _ => 2,
-    };
+    }
+}
+
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
     let segment = |piece| {
         let data = super::labelled(keyword, piece);
         [&[0xff, APP15], &(data.len() as u16 + 2).to_be_bytes(), &data[..]].concat()
     };
-    jpeg.splice(at..at, packed.chunks(PIECE).flat_map(segment));
+    packed.chunks(PIECE).flat_map(segment).collect()
 }
 
 pub(super) fn find(jpeg: &[u8], keyword: &str) -> Vec<Vec<u8>> {

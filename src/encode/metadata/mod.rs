@@ -46,18 +46,18 @@ impl Container {
         kinds.into_iter().find_map(|(kind, is_it)| is_it.then_some(kind))
     }
 
-    /// Adds data to a file that one of our encoders wrote.
-    pub(crate) fn attach(self, file: &mut Vec<u8>, keyword: &str, data: &[u8]) {
+    /// Data as the chunk, segment or box that holds it. An animation's encoder puts that in place.
+    pub(crate) fn wrap(self, keyword: &str, data: &[u8]) -> Vec<u8> {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
         let packed = encoder.write_all(data).and_then(|()| encoder.finish());
         let packed = packed.expect("writing to memory cannot fail");
         match self {
-            Self::Png => png::attach(file, keyword, &packed),
-            Self::Jpeg => jpeg::attach(file, keyword, &packed),
-            Self::Gif => gif::attach(file, keyword, &packed),
-            Self::Webp => webp::attach(file, keyword, &packed),
-            Self::Mp4 => mp4::attach(file, keyword, &packed),
-            Self::Svg => svg::attach(file, keyword, &packed),
+            Self::Png => png::wrap(keyword, &packed),
+            Self::Jpeg => jpeg::wrap(keyword, &packed),
+            Self::Gif => gif::wrap(keyword, &packed),
+            Self::Webp => webp::wrap(keyword, &packed),
+            Self::Mp4 => mp4::wrap(keyword, &packed),
+            Self::Svg => svg::wrap(keyword, &packed),
         }
     }
 
@@ -90,6 +90,16 @@ impl Container {
             Self::Svg => None,
         }
     }
+}
+
+/// Puts what [`Container::wrap`] gave into a still that one of our encoders wrote.
+pub(crate) fn insert(still: &mut Vec<u8>, wrapped: &[u8]) {
+    let at = match Container::of(still) {
+        Some(Container::Jpeg) => jpeg::place(still),
+        Some(Container::Svg) => svg::place(still),
+        _ => super::chunks::HEADER_END,
+    };
+    still.splice(at..at, wrapped.iter().copied());
 }
 
 fn only<T>(mut found: impl Iterator<Item = T>, keyword: &str) -> Result<Option<T>> {

@@ -18,10 +18,9 @@ fn boxes(mp4: &[u8]) -> (Vec<Part<'_>>, &[u8]) {
     (all, rest)
 }
 
-pub(super) fn attach(mp4: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
     let data = super::labelled(keyword, packed);
-    mp4.extend((data.len() as u32 + 24).to_be_bytes());
-    mp4.extend(b"uuid".iter().chain(UUID).chain(&data));
+    [&(data.len() as u32 + 24).to_be_bytes()[..], b"uuid", UUID, &data].concat()
 }
 
 pub(super) fn find(mp4: &[u8], keyword: &str) -> Vec<Vec<u8>> {

@@ -4,10 +4,10 @@ use crate::Result;
 use crate::encode::chunks::{self, Chunk};
 use crate::limits::Size;
 
-pub(super) fn attach(png: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
     const COMPRESSED_WITH_NO_LANGUAGE: [u8; 4] = [1, 0, 0, 0];
     let data = super::labelled(keyword, &[&COMPRESSED_WITH_NO_LANGUAGE, packed].concat());
-    chunks::insert_after_header(png, b"iTXt", &data);
+    chunks::chunk(b"iTXt", &data)
 }
 
 /// Any of the three kinds of text chunk will do, compressed or not.

@@ -19,10 +19,13 @@ fn element(svg: &[u8], keyword: &str) -> Option<(Range<usize>, Range<usize>)> {
     Some((at..end + END.len(), text..end))
 }
 
-pub(super) fn attach(svg: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
+pub(super) fn place(svg: &[u8]) -> usize {
     const TITLE_END: &[u8] = b"</title>";
-    let at = position(svg, TITLE_END).map_or(svg.len(), |at| at + TITLE_END.len());
-    svg.splice(at..at, [start(keyword).as_bytes(), to_base64(packed).as_bytes(), END].concat());
+    position(svg, TITLE_END).map_or(svg.len(), |at| at + TITLE_END.len())
+}
+
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
+    [start(keyword).as_bytes(), to_base64(packed).as_bytes(), END].concat()
 }
 
 pub(super) fn find(svg: &[u8], keyword: &str) -> Vec<Vec<u8>> {

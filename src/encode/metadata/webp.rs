@@ -19,16 +19,10 @@ fn chunks(webp: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
     })
 }
 
-/// The file starts with a `VP8X` chunk, as every animation does.
-pub(super) fn attach(webp: &mut Vec<u8>, keyword: &str, packed: &[u8]) {
-    const FLAGS: usize = 20;
-    const HAS_XMP: u8 = 4;
+pub(super) fn wrap(keyword: &str, packed: &[u8]) -> Vec<u8> {
     let packet = format!("{BEFORE}{keyword}=\"{}{AFTER}", to_base64(packed));
-    webp.extend(XMP.iter().chain(&(packet.len() as u32).to_le_bytes()).chain(packet.as_bytes()));
-    webp.extend(&[0][..packet.len() % 2]);
-    webp[FLAGS] |= HAS_XMP;
-    let length = webp.len() as u32 - 8;
-    webp[4..8].copy_from_slice(&length.to_le_bytes());
+    let (length, padding) = ((packet.len() as u32).to_le_bytes(), &[0][..packet.len() % 2]);
+    [XMP, &length, packet.as_bytes(), padding].concat()
 }
 
 pub(super) fn find(webp: &[u8], keyword: &str) -> Vec<Vec<u8>> {

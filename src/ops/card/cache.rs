@@ -49,14 +49,13 @@ impl<'a> Slot<'a> {
             serde_json::from_slice(&files::read(&self.path, limits::CONFIG).ok()?).ok()?;
         let is_intact = || {
             files::stamp(self.card) == entry.stamp
-                || files::read(self.card, limits::CARD)
-                    .is_ok_and(|bytes| sha256_hex(bytes) == entry.sha256)
+                || files::sha256(self.card).as_ref() == Some(&entry.sha256)
         };
         (entry.key == self.key && is_intact()).then_some(entry.dimensions)
     }
 
-    pub(super) fn record(self, bytes: &[u8], dimensions: Dimensions) {
-        let (stamp, sha256) = (files::stamp(self.card), sha256_hex(bytes));
+    pub(super) fn record(self, sha256: String, dimensions: Dimensions) {
+        let stamp = files::stamp(self.card);
         let entry = serde_json::json!(Entry { key: self.key, stamp, sha256, dimensions });
         let _ = files::create_private_folder(files::folder_of(&self.path))
             .and_then(|()| files::write(&self.path, entry.to_string().as_bytes(), Keep::Derived));

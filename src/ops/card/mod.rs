@@ -7,6 +7,7 @@ pub(super) mod produce;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::produce::{Dimensions, Mode, Status};
@@ -68,7 +69,7 @@ pub fn card(
 ) -> Result<Outcome<Report>> {
     let (persona, verifier) = (input.persona()?, context.verifier()?);
     clashes.refuse(persona.id())?;
-    let out = request.output(context, &persona, input.path())?;
+    let out = request.output(&persona)?;
     let face = verifier.face(&persona, Purpose::Show);
     let claimed = &persona.fields().provenance;
     let mints = request.may_mint
@@ -79,16 +80,18 @@ pub fn card(
         && claimed.signature.is_none();
     if !mints {
         let profile = verifier.verify_with_face(persona, face);
-        return request.run(context, &input.name(), &profile, &out, || Ok(()));
+        return request.run(context, &input.name(), input.path(), &profile, &out, || Ok(()));
     }
+    // No key is made for a card that has nowhere to go.
+    request.check_output(context, &persona, input.path(), &out)?;
     let (signer, changes) = (&Signer::PerPersona(Reuse::SameContent), &Changes::minting());
     let signing =
         Signing { persona: &persona, file: input.path(), copy: None, face: &face, signer, changes };
     let signed = signing.sign(context)?;
     let profile = verifier.verify_with_face(signed.persona.clone(), face.clone());
     // The persona is changed only once its card has been drawn.
-    let mut outcome =
-        request.run(context, &input.name(), &profile, &out, || signing.save(&signed))?;
+    let mut outcome = request
+        .run(context, &input.name(), input.path(), &profile, &out, || signing.save(&signed))?;
     (outcome.report.minted, outcome.report.key_path) =
         (true, signed.key_path.as_deref().map(shown));
     outcome.warnings.extend(signed.warnings);
@@ -98,50 +101,63 @@ pub fn card(
 /// The card of the persona that a registry serves under a slug.
 pub fn served(context: &Context, slug: &str, request: &Request) -> Result<Outcome<Report>> {
     let Outcome { report: profile, warnings } = super::registry::fetch(context, slug)?;
-    let out = request.output(context, profile.persona(), None)?;
-    let mut outcome = request.run(context, slug, &profile, &out, || Ok(()))?;
+    let out = request.output(profile.persona())?;
+    let mut outcome = request.run(context, slug, None, &profile, &out, || Ok(()))?;
     outcome.warnings.extend(warnings);
     Ok(outcome)
 }
 
 impl Request {
-    /// Where the card goes, refused if that is something that it is made from, or the user's own.
-    fn output(&self, context: &Context, persona: &Persona, file: Option<&Path>) -> Result<PathBuf> {
+    fn output(&self, persona: &Persona) -> Result<PathBuf> {
         let kind = if self.options.is_og() { "og" } else { "card" };
         let name = format!("{}.{kind}.{}", file_stem(persona.id()), self.options.format);
-        let out = match (&self.destination, self.mode) {
-            (Destination::File { path, .. }, Mode::Check) => return Ok(path.clone()),
-            (Destination::Folder(folder), Mode::Check) => return Ok(folder.join(name)),
-            (Destination::File { path, .. }, _) => path.clone(),
-            (Destination::Folder(folder), _) => {
-                files::create_folder(folder)?;
-                files::unlinked(folder, name)?
-            }
-        };
+        match (&self.destination, self.mode) {
+            (Destination::File { path, .. }, _) => Ok(path.clone()),
+            (Destination::Folder(folder), Mode::Check) => Ok(folder.join(name)),
+            (Destination::Folder(folder), _) => files::unlinked(folder, name),
+        }
+    }
+
+    /// Refuses an output that is something that the card is made from, or the user's own.
+    fn check_output(
+        &self,
+        context: &Context,
+        persona: &Persona,
+        file: Option<&Path>,
+        out: &Path,
+    ) -> Result<()> {
+        match (&self.destination, self.mode) {
+            (_, Mode::Check) => return Ok(()),
+            (Destination::Folder(folder), _) => files::create_folder(folder)?,
+            (Destination::File { .. }, _) => {}
+        }
         let mut sources = context.files.named_files(persona);
         sources.extend(self.sources.iter().cloned().chain(file.map(Path::to_owned)));
-        files::check_output(&out, &sources)?;
+        files::check_output(out, &sources)?;
         if let Destination::File { force: false, .. } = self.destination {
-            let is_ours = |bytes: &[u8]| earlier::may_be_a_card(&out, bytes);
-            files::check_replaceable(&out, limits::CARD, "a card", is_ours)?;
+            let is_ours = |bytes: &[u8]| earlier::may_be_a_card(out, bytes);
+            files::check_replaceable(out, limits::CARD, "a card", is_ours)?;
         }
-        Ok(out)
+        Ok(())
     }
 
     fn run(
         &self,
         context: &Context,
-        file: &str,
+        name: &str,
+        file: Option<&Path>,
         profile: &Profile,
         out: &Path,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Outcome<Report>> {
         let job =
             Job { profile, options: &self.options, budget: self.budget, mode: self.mode, out };
-        let Produced { status, dimensions, warnings } = job.produce(context, before_writing)?;
+        let check = || self.check_output(context, profile.persona(), file, out);
+        let Produced { status, dimensions, warnings } =
+            job.produce(context, check, before_writing)?;
         let report = Report {
             ok: status != Status::Stale,
-            summary: Summary::new(file, profile),
+            summary: Summary::new(name, profile),
             out: shown(out),
             status,
             format: self.options.format.extension(),
@@ -164,13 +180,22 @@ pub struct Clashes(HashMap<String, Vec<String>>);
 impl Clashes {
     pub fn among(inputs: &Inputs) -> Self {
         const NAMED: usize = 3;
-        let mut holders: HashMap<String, Vec<String>> = HashMap::new();
-        for input in inputs.all.iter().filter(|_| inputs.many) {
-            if let Ok(persona) = input.persona() {
-                let names = holders.entry(persona.id().to_owned()).or_default();
-                names.extend((names.len() < NAMED).then(|| input.name()));
+        let all = if inputs.many { inputs.all.as_slice() } else { &[] };
+        let claimed =
+            |input: &Input| Some(input.document().ok()?.value()["id"].as_str()?.to_owned());
+        let mut claimants: HashMap<String, Vec<&Input>> = HashMap::new();
+        for (input, id) in all.iter().zip(Vec::from_par_iter(all.par_iter().map(claimed))) {
+            if let Some(id) = id {
+                claimants.entry(id).or_default().push(input);
             }
         }
+        // Only a valid persona gets a card. Few share an id, so few need be validated here.
+        let valid = |inputs: Vec<&Input>| {
+            let valid = inputs.into_iter().filter(|input| input.persona().is_ok());
+            valid.take(NAMED).map(Input::name).collect::<Vec<_>>()
+        };
+        let shared = claimants.into_iter().filter(|(_, inputs)| inputs.len() > 1);
+        let mut holders: HashMap<_, _> = shared.map(|(id, inputs)| (id, valid(inputs))).collect();
         holders.retain(|_, names| names.len() > 1);
         Self(holders)
     }

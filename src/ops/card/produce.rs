@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{Key, Slot};
 use crate::card::fit;
+use crate::identity::sha256_hex;
 use crate::ops::Context;
 use crate::system::files::{self, Keep};
-use crate::{CardOptions, Diagnostic, Profile, Result};
+use crate::system::pending::PendingFile;
+use crate::{Card, CardOptions, Diagnostic, Profile, Renderer, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -54,10 +56,12 @@ pub(in crate::ops) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Calls `before_writing` once the card is known to be good.
+    /// Calls `before_drawing` unless the cache vouches for the card on disk, and `before_writing`
+    /// once the card is known to be good.
     pub(in crate::ops) fn produce(
         &self,
         context: &Context,
+        before_drawing: impl FnOnce() -> Result<()>,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Produced> {
         let Self { profile, options, budget, mode, out } = *self;
@@ -72,26 +76,68 @@ impl Job<'_> {
             before_writing()?;
             return Ok(Produced { status: Status::UpToDate, dimensions, warnings: Vec::new() });
         }
-        let (card, fitted) = fit::within(renderer, profile, options, budget.unwrap_or(usize::MAX))?;
+        before_drawing()?;
+        let mut drawn = self.draw(renderer)?;
         before_writing()?;
+        let (bytes, sha256) =
+            (drawn.length(), (mode != Mode::Write).then(|| drawn.sha256()).flatten());
         let status = match mode {
-            Mode::Refresh | Mode::Check if files::holds(out, &card.bytes) => Status::UpToDate,
+            _ if sha256.is_some() && sha256 == files::sha256(out) => Status::UpToDate,
             Mode::Check => Status::Stale,
-            _ => files::write(out, &card.bytes, Keep::Derived).map(|()| Status::Written)?,
+            _ => drawn.save(out).map(|()| Status::Written)?,
         };
+        let card = drawn.card;
         let moves = options.format.is_animated()
             && (options.moves(profile.tier()) || options.clip.is_some());
         let dimensions = Dimensions {
             width: card.width,
             height: card.height,
             frames: card.frames,
-            fps: moves.then_some(fitted.fps),
-            bytes: card.bytes.len(),
+            fps: moves.then_some(drawn.fps),
+            bytes,
         };
         // Nor is one that a font installed tomorrow would change.
-        if let Some(slot) = slot.filter(|_| !card.is_foreign && card.warnings.is_empty()) {
-            slot.record(&card.bytes, dimensions);
+        if let Some((slot, sha256)) =
+            slot.zip(sha256).filter(|_| !card.is_foreign && card.warnings.is_empty())
+        {
+            slot.record(sha256, dimensions);
         }
         Ok(Produced { status, dimensions, warnings: card.warnings })
+    }
+
+    /// An animation goes straight to disk, unless it may be drawn again smaller, or is only to be
+    /// compared, or its place takes no file beside it, as a device's does not.
+    fn draw(&self, renderer: &Renderer) -> Result<Drawn> {
+        let Self { profile, options, budget, mode, out } = *self;
+        let streams = options.format.is_animated() && budget.is_none() && mode != Mode::Check;
+        if streams && let Ok(mut file) = PendingFile::new(out, Keep::Derived) {
+            let card = renderer.stream(profile, options, &mut file)?;
+            return Ok(Drawn { card, fps: options.fps, file: Some(file) });
+        }
+        let (card, fitted) = fit::within(renderer, profile, options, budget.unwrap_or(usize::MAX))?;
+        Ok(Drawn { card, fps: fitted.fps, file: None })
+    }
+}
+
+/// A card that is not yet in its place.
+struct Drawn {
+    card: Card,
+    fps: u32,
+    /// It has the bytes, if the card has not.
+    file: Option<PendingFile>,
+}
+
+impl Drawn {
+    fn length(&self) -> usize {
+        self.file.as_ref().map_or(self.card.bytes.len(), PendingFile::length)
+    }
+
+    fn sha256(&self) -> Option<String> {
+        self.file.as_ref().map_or_else(|| Some(sha256_hex(&self.card.bytes)), PendingFile::sha256)
+    }
+
+    fn save(&mut self, out: &Path) -> Result<()> {
+        let in_memory = || files::write(out, &self.card.bytes, Keep::Derived);
+        self.file.take().map_or_else(in_memory, PendingFile::commit)
     }
 }

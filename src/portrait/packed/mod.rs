@@ -9,18 +9,20 @@
 mod span;
 mod tiles;
 
+#[cfg(feature = "convert")]
 use std::borrow::Cow;
 
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tiny_skia::Pixmap;
+use tiny_skia::{Pixmap, PixmapRef};
 
 pub(crate) use self::span::Span;
 use self::tiles::{Tile, Withheld};
 use super::{Options, Portrait, decode, prepare};
 use crate::draw::mark::Area;
-use crate::encode::metadata::Container;
+use crate::encode::metadata::{self, Container};
 use crate::encode::png;
 use crate::identity::sha256_hex;
 use crate::{Error, Result, limits};
@@ -38,24 +40,26 @@ struct Header {
     face: Option<[u8; 4]>,
 }
 
-enum Source<'a> {
+#[derive(Clone)]
+enum Source {
     /// The pixels before they were encoded.
     Prepared { pixels: Pixmap, container: Container },
     /// It came out of a card. Encoding it again would change its digest.
-    File(&'a [u8]),
+    File(Vec<u8>),
 }
 
-pub(crate) struct Packed<'a> {
-    source: Source<'a>,
+#[derive(Clone)]
+pub(crate) struct Packed {
+    source: Source,
     header: Header,
     /// A square, as it was decoded. A colour may exceed its opacity.
     decoded: Pixmap,
     withheld: Withheld,
 }
 
-impl<'a> Packed<'a> {
+impl Packed {
     /// Prepares a picture and packs it. One that is already packed stays as it is.
-    pub(crate) fn new(bytes: &'a [u8], options: &Options) -> Result<Self> {
+    pub(crate) fn new(bytes: &[u8], options: &Options) -> Result<Self> {
         if is_packed(bytes) {
             return Self::read(bytes);
         }
@@ -65,7 +69,7 @@ impl<'a> Packed<'a> {
         };
         let span = report.outcome.is_cut_out().then(|| Span::of(&pixels));
         let container = if report.is_pixel_art { Container::Png } else { Container::Jpeg };
-        let (_, mut decoded) = decode::decode(&encode(&pixels, container)?)?;
+        let mut decoded = round_trip(&pixels, container)?;
         set_matte(&mut decoded, matte_of(&pixels));
         Ok(Self {
             source: Source::Prepared { pixels, container },
@@ -75,7 +79,7 @@ impl<'a> Packed<'a> {
         })
     }
 
-    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self> {
         let malformed = || Error::rejected("the prepared portrait is malformed");
         limits::PORTRAIT.check(bytes.len())?;
         let metadata = metadata(bytes).ok_or_else(malformed)?;
@@ -96,7 +100,7 @@ impl<'a> Packed<'a> {
         if !is_blank || !matte.is_empty() && matte.len() != decoded.pixels().len() {
             return Err(malformed());
         }
-        Ok(Self { source: Source::File(bytes), header, decoded, withheld })
+        Ok(Self { source: Source::File(bytes.to_vec()), header, decoded, withheld })
     }
 
     /// What `mint` pins. It is the same whichever tiles are withheld.
@@ -125,9 +129,9 @@ impl<'a> Packed<'a> {
         self.withheld.tiles(self.decoded.width()).any(|tile| is_shown(tile.area()))
     }
 
-    pub(crate) fn to_file(&self) -> Result<Cow<'a, [u8]>> {
+    pub(crate) fn to_file(&self) -> Result<Vec<u8>> {
         let (pixels, container) = match &self.source {
-            Source::File(bytes) => return Ok((*bytes).into()),
+            Source::File(bytes) => return Ok(bytes.clone()),
             Source::Prepared { pixels, container } => (pixels, *container),
         };
         let mut metadata = format!("{}\n", serde_json::json!(self.header)).into_bytes();
@@ -135,9 +139,9 @@ impl<'a> Packed<'a> {
         if container == Container::Jpeg && self.header.span.is_some() {
             metadata.extend(matte_of(pixels));
         }
-        let mut file = encode(pixels, container)?;
-        container.attach(&mut file, KEYWORD, &metadata);
-        Ok(file.into())
+        let mut file = encode(pixels.as_ref(), container)?;
+        metadata::insert(&mut file, &container.wrap(KEYWORD, &metadata));
+        Ok(file)
     }
 
     /// The square to draw. A withheld tile is a blur of what lies further in.
@@ -162,10 +166,24 @@ impl<'a> Packed<'a> {
     }
 }
 
+/// What a reader will decode from [`encode`]'s file. It is worked out in strips, on every core.
+fn round_trip(pixels: &Pixmap, container: Container) -> Result<Pixmap> {
+    const STRIP_ROWS: usize = 64;
+    let (mut decoded, width) = (pixels.clone(), pixels.width());
+    let rows = if container == Container::Png { pixels.height() as usize } else { STRIP_ROWS };
+    decoded.data_mut().par_chunks_mut(rows * width as usize * 4).try_for_each(|strip| {
+        let picture = PixmapRef::from_bytes(strip, width, strip.len() as u32 / 4 / width);
+        let file = encode(picture.ok_or_else(|| Error::io("the portrait is empty"))?, container)?;
+        strip.copy_from_slice(decode::decode(&file)?.1.data());
+        Ok::<_, Error>(())
+    })?;
+    Ok(decoded)
+}
+
 /// Each 8×8 block of the JPEG is coded apart, so clearing one tile changes no other.
-fn encode(pixels: &Pixmap, container: Container) -> Result<Vec<u8>> {
+fn encode(pixels: PixmapRef<'_>, container: Container) -> Result<Vec<u8>> {
     if container == Container::Png {
-        return Ok(png::from_pixmap(pixels));
+        return Ok(png::from_pixmap(&pixels.to_owned()));
     }
     let all = pixels.data().as_chunks::<4>().0;
     let colours: Vec<[u8; 3]> = all.iter().map(|&[r, g, b, _]| [r, g, b]).collect();

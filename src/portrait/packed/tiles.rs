@@ -79,7 +79,7 @@ impl Tile {
 }
 
 /// The digest of each tile that is left out, by its index.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Withheld(BTreeMap<usize, TileDigest>);
 
 impl Withheld {

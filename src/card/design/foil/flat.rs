@@ -148,10 +148,8 @@ impl Flat {
                 theme.accent
             }
         };
-        // These formats pay for every pixel that changes, so their light travels less far, and
-        // least over a backdrop that a small subject leaves in view.
-        let is_thrifty = !purpose.has_depth
-            && matches!(options.format, CardFormat::Apng | CardFormat::Gif | CardFormat::Webp);
+        // The light travels less far, and least over a backdrop that a small subject leaves in view.
+        let is_thrifty = is_thrifty(options.format, purpose.has_depth);
         let in_view = backdrop.pixel_count as f32 / (scale * scale);
         let swing = if is_thrifty { 0.7 } else { 1.0 };
         let backdrop_swing = if is_thrifty { swing * (260000.0 / in_view).min(1.0) } else { 1.0 };
@@ -165,7 +163,7 @@ impl Flat {
                 bar,
                 theme.panel[0],
             ),
-            tables: material::tables(tier, is_thrifty && options.format != CardFormat::Webp),
+            tables: tables(input, purpose.has_depth),
             swing,
             backdrop_swing,
             stars: Stars::new(tier, &shape, &material, seed),
@@ -290,6 +288,17 @@ impl Flat {
             pixels::with_alpha_of(lit, run)
         });
     }
+}
+
+/// These formats pay for every pixel that changes.
+fn is_thrifty(format: CardFormat, has_depth: bool) -> bool {
+    !has_depth && matches!(format, CardFormat::Apng | CardFormat::Gif | CardFormat::Webp)
+}
+
+pub(super) fn tables(input: Input<'_>, has_depth: bool) -> &'static Tables {
+    let format = input.options.format;
+    let is_coarse = is_thrifty(format, has_depth) && format != CardFormat::Webp;
+    material::tables(input.claims.credentials.tier, is_coarse)
 }
 
 /// Where a subject may stand before the frame: the top of it, short of the edge and the corners.

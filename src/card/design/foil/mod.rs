@@ -57,7 +57,7 @@ pub(super) struct Foil<'a> {
     layout: Layout,
     picture: Picture,
     /// The portrait, less what this card covers.
-    packed: Option<Packed<'a>>,
+    packed: Option<Packed>,
     face_error: Option<Error>,
 }
 
@@ -68,7 +68,14 @@ impl<'a> Foil<'a> {
             ShownFace::File(face) => Packed::new(&face.bytes, &framing).map(Some),
             ShownFace::Robot | ShownFace::Unknown(_) => Ok(None),
         };
-        let (prepared, layout) = rayon::join(prepare, || layout::lay_out(input));
+        let meanwhile = || {
+            if matches!(input.face, ShownFace::File(_)) {
+                // These are kept, and the core would otherwise wait for the portrait.
+                flat::tables(input, input.options.is_tilted(input.claims.credentials.tier));
+            }
+            layout::lay_out(input)
+        };
+        let (prepared, layout) = rayon::join(prepare, meanwhile);
         let face_error = prepared.as_ref().err().cloned();
         let mut packed = prepared.unwrap_or_default();
         let picture = match (&mut packed, input.face) {
@@ -125,7 +132,7 @@ impl Drawing for Foil<'_> {
         ignored.chain(self.layout.passed_over.clone()).collect()
     }
 
-    fn portrait(&self) -> Option<&Packed<'_>> {
+    fn portrait(&self) -> Option<&Packed> {
         self.packed.as_ref()
     }
 

@@ -198,6 +198,7 @@ impl Light<'_> {
     pub(super) fn colours(&self, texel: Texel) -> Ints {
         let turned = texel.look + cast::<_, i16x16>(texel.groove).dot(self.tilt);
         let index: Ints = Ints::splat(255).bitselect(turned >> 8, texel.look >> 10);
-        Ints::from_array(index.to_array().map(|index| self.colours[index as usize]))
+        let index = index.to_array();
+        Ints::from_array(std::array::from_fn(|lane| self.colours[index[lane] as usize]))
     }
 }

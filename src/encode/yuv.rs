@@ -1,0 +1,70 @@
+//! A frame as limited-range BT.709 Y, U and V planes. Converting here spares ffmpeg's slower scaler.
+
+use wide::bytemuck::cast;
+use wide::{i16x16, u16x16};
+
+use crate::draw::lanes::{Ints, LANES, pixels};
+use crate::draw::scene::Pixels;
+
+/// The picture on black, with a black pixel added to an odd side.
+pub(super) fn convert(picture: Pixels<'_>, planes: &mut Vec<u8>) {
+    let (width, height) = (picture.width.next_multiple_of(2), picture.height().next_multiple_of(2));
+    planes.resize(width * height * 3 / 2, 0);
+    let (luma, chroma) = planes.split_at_mut(width * height);
+    let (blue, red) = chroma.split_at_mut(width * height / 4);
+    let runs = width.div_ceil(LANES);
+    // Whole runs, of which the padding is dropped afterwards.
+    let mut rows = [(); 2].map(|()| vec![[[0; 4]; LANES]; runs]);
+    let mut lumas = [(); 2].map(|()| vec![[0; LANES]; runs]);
+    let mut chromas = [(); 2].map(|()| vec![[0; LANES / 2]; runs]);
+    for top in (0..height).step_by(2) {
+        for (y, row) in (top..).zip(&mut rows) {
+            match y < picture.height() {
+                true => row.as_flattened_mut()[..picture.width].copy_from_slice(picture.row(y)),
+                false => row.fill([[0; 4]; LANES]),
+            }
+        }
+        for run in 0..runs {
+            let (upper, lower) = (on_black(&rows[0][run]), on_black(&rows[1][run]));
+            (lumas[0][run], lumas[1][run]) = (brightness(upper), brightness(lower));
+            let sum = [upper[0] + lower[0], upper[1] + lower[1]];
+            chromas[0][run] = colour(weigh([-6596, -22188, 28784], sum));
+            chromas[1][run] = colour(weigh([28784, -26145, -2639], sum));
+        }
+        for (y, line) in (top..).zip(&lumas) {
+            luma[y * width..][..width].copy_from_slice(&line.as_flattened()[..width]);
+        }
+        for (plane, line) in [&mut *blue, &mut *red].into_iter().zip(&chromas) {
+            plane[top * width / 4..][..width / 2]
+                .copy_from_slice(&line.as_flattened()[..width / 2]);
+        }
+    }
+}
+
+#[inline]
+fn on_black(run: &pixels::Run) -> [u16x16; 2] {
+    let run = pixels::load(run);
+    let alpha = pixels::alpha(run);
+    pixels::spread(if alpha.simd_eq(255).all() { run } else { pixels::dimmed(run, alpha) })
+}
+
+#[inline]
+fn weigh([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> Ints {
+    let pair = |low: i32, high: i32| cast::<_, i16x16>(Ints::splat((low & 0xffff) | (high << 16)));
+    even.cast_signed().dot(pair(red, blue)) + odd.cast_signed().dot(pair(green, 0))
+}
+
+#[inline]
+fn brightness([even, odd]: [u16x16; 2]) -> [u8; LANES] {
+    // Green's weight is too large for sixteen bits, so green is doubled instead.
+    let sums = weigh([11966, 40254 / 2, 4064], [even, odd + odd]);
+    let levels = (((sums + (1 << 15)) >> 16_u32) + 16).to_array();
+    std::array::from_fn(|lane| levels[lane] as u8)
+}
+
+/// Takes the sum of each column of two pixels, and gives a level for each square of four.
+#[inline]
+fn colour(sums: Ints) -> [u8; LANES / 2] {
+    let sums = sums.to_array();
+    std::array::from_fn(|at| (128 + ((sums[2 * at] + sums[2 * at + 1] + (1 << 17)) >> 18)) as u8)
+}

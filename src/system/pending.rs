@@ -1,0 +1,133 @@
+//! A file that is being written. It takes its name only once it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::files::{NO_INPUTS, check_output, folder_of};
+use super::interrupt;
+use crate::{Error, Result};
+
+/// How a file is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// It can be made again, so it is not worth waiting for the disk.
+    Derived,
+    /// It is on disk before it replaces the old one.
+    Durable,
+    /// Durable, readable by its owner alone, and never in place of another file.
+    Secret,
+}
+
+/// Where a file's bytes go as they are made: to disk, or to memory.
+pub(crate) trait Sink {
+    fn add(&mut self, bytes: &[u8]) -> Result<()>;
+
+    /// Writes over the first bytes, for a header that holds the length.
+    #[cfg(feature = "webp")]
+    fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()>;
+}
+
+impl Sink for Vec<u8> {
+    fn add(&mut self, bytes: &[u8]) -> Result<()> {
+        self.extend(bytes);
+        Ok(())
+    }
+
+    #[cfg(feature = "webp")]
+    fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+        self[..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Unless it is committed, it is removed on drop and on an interrupt.
+pub(crate) struct PendingFile {
+    file: NamedTempFile,
+    /// As it was given, and with its links followed.
+    path: PathBuf,
+    target: PathBuf,
+    keep: Keep,
+    _cleanup: interrupt::Guard,
+}
+
+impl PendingFile {
+    pub(crate) fn new(path: &Path, keep: Keep) -> Result<Self> {
+        let failed = |cause: io::Error| Error::file("write", path, cause);
+        let existing = fs::metadata(path).ok().filter(|_| keep != Keep::Secret);
+        let target = match &existing {
+            Some(old) if !old.is_file() => {
+                return Err(failed(io::Error::other("not a regular file")));
+            }
+            Some(_) => {
+                check_output(path, NO_INPUTS)?;
+                path.canonicalize().map_err(failed)?
+            }
+            None => path.to_owned(),
+        };
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        if keep != Keep::Secret {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let (file, cleanup) = interrupt::guard(|| {
+            let file = builder.prefix(".openagent-").tempfile_in(folder_of(&target))?;
+            let name = file.path().to_owned();
+            Ok((file, move || drop(fs::remove_file(&name))))
+        })
+        .map_err(failed)?;
+        if let Some(old) = existing {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Matters under sudo and in containers; anyone but root may be refused, harmlessly.
+                let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+            }
+            file.as_file().set_permissions(old.permissions()).map_err(failed)?;
+        }
+        Ok(Self { file, path: path.to_owned(), target, keep, _cleanup: cleanup })
+    }
+
+    #[cfg(feature = "draw")]
+    pub(crate) fn length(&self) -> usize {
+        self.file.as_file().metadata().map_or(0, |file| file.len() as usize)
+    }
+
+    #[cfg(feature = "draw")]
+    pub(crate) fn sha256(&self) -> Option<String> {
+        super::files::sha256(self.file.path())
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        let failed = |cause: io::Error| Error::file("write", &self.path, cause);
+        if self.keep != Keep::Derived {
+            self.file.as_file().sync_all().map_err(failed)?;
+        }
+        if self.keep == Keep::Secret {
+            self.file.persist_noclobber(&self.target).map_err(|refusal| failed(refusal.error))?;
+            // Not every platform can sync a folder; the key's own bytes are already on disk.
+            let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        } else {
+            self.file.persist(&self.target).map_err(|refusal| failed(refusal.error))?;
+        }
+        Ok(())
+    }
+}
+
+impl Sink for PendingFile {
+    fn add(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.file.as_file_mut().write_all(bytes);
+        written.map_err(|cause| Error::file("write", &self.path, cause))
+    }
+
+    #[cfg(feature = "webp")]
+    fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+        use std::io::{Seek, SeekFrom};
+        let file = self.file.as_file_mut();
+        let written = file.rewind().and_then(|()| file.write_all(bytes));
+        let at_end = written.and_then(|()| file.seek(SeekFrom::End(0)));
+        at_end.map(drop).map_err(|cause| Error::file("write", &self.path, cause))
+    }
+}
