@@ -5,6 +5,7 @@ use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::palette::{Palette, TRANSPARENT};
 use super::{Film, changed};
+use crate::draw::lanes::LANES;
 use crate::draw::scene::Pixels;
 use crate::system::pending::Sink;
 use crate::{Error, Result};
@@ -94,11 +95,15 @@ fn later_frame(before: Pixels<'_>, after: Pixels<'_>, palette: &Palette) -> Fram
     let (columns, rows) = changed(before, after);
     let mut indices = vec![TRANSPARENT; columns.len() * rows.len()];
     for (y, line) in rows.clone().zip(indices.chunks_mut(columns.len())) {
-        let pairs = before.row(y)[columns.clone()].iter().zip(&after.row(y)[columns.clone()]);
-        for (out, (old, new)) in line.iter_mut().zip(pairs).filter(|(_, (old, new))| old != new) {
-            let [old, new] = [old, new].map(|&[r, g, b, _]| palette.index([r, g, b]));
-            if old != new {
-                *out = new;
+        let [old, new] = [before, after].map(|frame| frame.row(y)[columns.clone()].chunks(LANES));
+        for (line, (old, new)) in line.chunks_mut(LANES).zip(old.zip(new)) {
+            if old.first_chunk::<LANES>().is_some_and(|old| Some(old) == new.first_chunk()) {
+                continue;
+            }
+            for (out, (&[r, g, b, _], new)) in line.iter_mut().zip(old.iter().zip(new)) {
+                let (old, new) =
+                    (palette.index([r, g, b]), palette.index([new[0], new[1], new[2]]));
+                *out = if old == new { TRANSPARENT } else { new };
             }
         }
     }

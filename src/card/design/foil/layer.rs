@@ -2,15 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::surface::{Light, Surface, Texel};
+use super::surface::{Light, StoredTexel, Surface};
 use crate::draw::lanes::{Floats, Ints, LANES, counting, pixels};
 use crate::draw::mark::Area;
 use crate::draw::math::round;
 
 /// Eight pixels of one finish.
+#[derive(Clone)]
 struct Patch {
-    texel: Texel,
-    column: usize,
+    texel: StoredTexel,
+    column: u16,
     /// How much of each pixel it has, unless it has all.
     cover: Option<[u8; LANES]>,
 }
@@ -33,6 +34,7 @@ impl Layer {
         let unit = 1.0 / scale;
         let pixel = |at: f32, size: u32| round(at * scale).clamp(0, size as i32) as usize;
         let row = |patches: &mut Vec<Patch>, row: usize| {
+            patches.clear();
             let (mut count, y) = (0, (row as f32 + 0.5) * unit);
             let is_crossed =
                 |area: &&Area| (pixel(area.y, height)..pixel(area.bottom(), height)).contains(&row);
@@ -44,11 +46,14 @@ impl Layer {
                     let columns = counting(column);
                     let is_wanted = columns.simd_ge(start as i32) & columns.simd_lt(end as i32);
                     let x = (Floats::of(columns) + 0.5) * unit;
-                    count +=
-                        keep(Surface::only(is_wanted, || pattern(x, y.into())), column, patches);
+                    count += keep(
+                        Surface::only(is_wanted, || pattern(x, y.into())),
+                        column as u16,
+                        patches,
+                    );
                 }
             }
-            (patches.drain(..).collect(), count)
+            (patches.clone(), count)
         };
         let (rows, counts): (_, Vec<u32>) =
             (0..height as usize).into_par_iter().with_min_len(8).map_init(Vec::new, row).unzip();
@@ -58,11 +63,11 @@ impl Layer {
     /// Paints one row of it over `row`.
     pub(super) fn paint(&self, y: usize, row: &mut [[u8; 4]], light: &Light<'_>) {
         for patch in self.rows.get(y).into_iter().flatten() {
-            let mut colours = light.colours(patch.texel);
+            let mut colours = light.colours(&patch.texel);
             if let Some(cover) = patch.cover {
                 colours = pixels::dimmed(colours, Ints::from_array(cover.map(i32::from)));
             }
-            if let Some(run) = row[patch.column..].first_chunk_mut() {
+            if let Some(run) = row[usize::from(patch.column)..].first_chunk_mut() {
                 *run = pixels::to_run(pixels::over(colours, pixels::load(run)));
             }
         }
@@ -70,14 +75,14 @@ impl Layer {
 }
 
 /// Adds what shows of a surface, and counts its pixels.
-fn keep(Surface { under, top, cover }: Surface, column: usize, patches: &mut Vec<Patch>) -> u32 {
+fn keep(Surface { under, top, cover }: Surface, column: u16, patches: &mut Vec<Patch>) -> u32 {
     let (has_under, has_top) = (under.shows(), cover.simd_gt(0));
     if has_under.any() {
-        patches.push(Patch { texel: under, column, cover: None });
+        patches.push(Patch { texel: under.into(), column, cover: None });
     }
     if has_top.any() {
         let cover = Some(cover.to_array().map(|cover| cover as u8));
-        patches.push(Patch { texel: top, column, cover });
+        patches.push(Patch { texel: top.into(), column, cover });
     }
     (has_under | has_top).to_bitmask().count_ones()
 }

@@ -49,15 +49,21 @@ pub(super) fn ground(
             row.fill([0; 4]);
         } else {
             let panel = Colour::along(&theme.panel, ramp(top, page.height, y));
-            for (pixel, &ink) in row.iter_mut().zip(&line_inks) {
-                // The lines are so faint that three strengths of them look smooth, and cost fewer bytes.
-                *pixel = match pixel[3] >> 6 {
-                    0 => panel.0,
-                    strength => panel.towards(ink, line_strength * f32::from(strength)).0,
+            // The lines are so faint that three strengths of them look smooth, and cost fewer bytes.
+            let inked = |strength: i32, ink: Option<&Colour>| match ink.filter(|_| strength > 0) {
+                Some(&ink) => panel.towards(ink, line_strength * strength as f32).0,
+                None => panel.0,
+            };
+            pixels::update(row, |column, lines| {
+                let (x, strengths) = (at(column), pixels::alpha(lines) >> 6_u32);
+                let run = if strengths.simd_eq(0).all() {
+                    pixels::splat(panel.0)
+                } else {
+                    let strengths = strengths.to_array();
+                    pixels::load(&std::array::from_fn(|at| {
+                        inked(strengths[at], line_inks.get(column + at))
+                    }))
                 };
-            }
-            pixels::update(row, |column, run| {
-                let x = at(column);
                 pixels::dimmed(run, cover(shape.inside_window(x, y.into()).min(x - left)))
             });
         }

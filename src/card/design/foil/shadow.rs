@@ -41,12 +41,15 @@ impl Shadow {
     pub(super) fn at(&self, x: Floats, y: Floats) -> Floats {
         let (x, y) = ((x * (1.0 / CELL)).max(0.0), (y * (1.0 / CELL)).max(0.0));
         let [row, ..] = y.floor().to_array();
-        let squares = x.floor().to_array().map(|column| {
-            let first = row as usize * self.columns + column as usize;
-            self.squares.get(first).copied().unwrap_or_default()
-        });
-        if squares == [[0.0; 4]; LANES] {
+        let columns = x.floor().to_array();
+        let first = |lane: usize| row as usize * self.columns + columns[lane] as usize;
+        let touched = self.squares.get(first(0)..=first(LANES - 1));
+        if touched.is_some_and(|squares| squares.iter().all(|square| *square == [0.0; 4])) {
             return 0.0.into();
+        }
+        let mut squares = [[0.0; 4]; LANES];
+        for (lane, square) in squares.iter_mut().enumerate() {
+            *square = self.squares.get(first(lane)).copied().unwrap_or_default();
         }
         let corner = |at: usize| Floats::from_fn(|lane| squares[lane][at]);
         mix(mix(corner(0), corner(1), fract(x)), mix(corner(2), corner(3), fract(x)), fract(y))

@@ -8,7 +8,7 @@ use super::shape::{Mount, Shape, THICKNESS};
 use super::theme::Theme;
 use crate::Tier;
 use crate::card::robot::Robot;
-use crate::draw::lanes::{Floats, Mask, pixels};
+use crate::draw::lanes::{Floats, LANES, Mask, counting, pixels};
 use crate::draw::mark::{self, Area, Colour, FINE_STEP, dimmed, scaled, snapped};
 use crate::draw::math::{ease, ramp, round};
 use crate::portrait::packed::Span;
@@ -84,7 +84,23 @@ impl Subject {
         // When the text is long the square is narrower than the window, and its sides would show.
         let is_narrow = at.square.width < shape.art().width + 12.0;
         let fade = if is_narrow { 0.08 * width as f32 } else { 0.01 };
-        self.place(square, (at.square.x, at.square.y), scale, |x, y, pixel| {
+        let above_cut = |y: usize| {
+            cut_in_view.map_or(1.0, |cut| ease(cut, cut - 0.06 * width as f32, y as f32))
+        };
+        let margin = (2 * reach).max(fade as usize + 2);
+        let is_plain = |x: usize, y: usize| {
+            let is_solid = |x: usize, y: usize| is_opaque(&pixels[y * width + x..]).all();
+            let is_enclosed = |step: usize| {
+                is_solid(x - step, y.saturating_sub(step))
+                    && is_solid(x + step, y.saturating_sub(step))
+            };
+            x >= margin
+                && x + LANES + margin <= width
+                && above_cut(y) == 1.0
+                && is_enclosed(reach)
+                && is_enclosed(2 * reach)
+        };
+        self.place(square, (at.square.x, at.square.y), scale, is_plain, |x, y, pixel| {
             let alpha = |x: usize, y: usize| u32::from(pixels[y * width + x.min(width - 1)][3]);
             let beyond = |step: usize| {
                 let above = y.saturating_sub(step);
@@ -97,14 +113,16 @@ impl Subject {
             };
             let from_side = x.min(width - 1 - x) as f32 + 0.5;
             let lit = if light == 0 { pixel } else { [lit(0), lit(1), lit(2), pixel[3]] };
-            let above_cut =
-                cut_in_view.map_or(1.0, |cut| ease(cut, cut - 0.06 * width as f32, y as f32));
-            dimmed(lit, round(ease(0.0, fade, from_side) * above_cut * 255.0) as u8)
+            dimmed(lit, round(ease(0.0, fade, from_side) * above_cut(y) * 255.0) as u8)
         });
     }
 
     fn set_in(&mut self, mount: Mount, square: &Pixmap, at: Area, scale: f32) {
-        self.place(square, (at.x, at.y), scale, |x, y, pixel| {
+        let is_plain = |x: usize, y: usize| {
+            let (x, y) = (at.x + Floats::of(counting(x)) / scale, at.y + y as f32 / scale);
+            mount.inside(x, y.into()).above(0.0).all()
+        };
+        self.place(square, (at.x, at.y), scale, is_plain, |x, y, pixel| {
             let inside = mount.inside(at.x + x as f32 / scale, at.y + y as f32 / scale);
             if inside > 0.0 {
                 pixel
@@ -115,11 +133,13 @@ impl Subject {
     }
 
     /// Copies a square to a point in design units, passing each pixel that shows through `finish`.
+    /// `is_plain` says of the run that starts at a pixel that `finish` would not change it.
     fn place(
         &mut self,
         square: &Pixmap,
         corner: (f32, f32),
         scale: f32,
+        is_plain: impl Fn(usize, usize) -> bool + Sync,
         finish: impl Fn(usize, usize, [u8; 4]) -> [u8; 4] + Sync,
     ) {
         let (left, top) = (round(corner.0 * scale), round(corner.1 * scale));
@@ -130,10 +150,22 @@ impl Subject {
             let Some(y) = usize::try_from(y as i32 - top).ok().filter(|&y| y < side) else {
                 return;
             };
-            for (x, &pixel) in
-                source[y * side..][..side].iter().enumerate().filter(|(_, pixel)| pixel[3] > 0)
-            {
-                if let Some(out) = row.get_mut((x as i32 + left) as usize) {
+            let first = ((-left).max(0) as usize).min(side);
+            let from = source[y * side..][first..side].chunks(LANES);
+            let to = row[(left.max(0) as usize).min(width)..].chunks_mut(LANES);
+            for (x, (from, to)) in (first..).step_by(LANES).zip(from.zip(to)) {
+                if is_opaque(from).all()
+                    && is_plain(x, y)
+                    && let (Some(from), Some(to)) =
+                        (from.first_chunk::<LANES>(), to.first_chunk_mut::<LANES>())
+                {
+                    let levels = to.as_flattened_mut().iter_mut().zip(from.as_flattened());
+                    levels.for_each(|(to, &from)| *to = snapped::<FINE_STEP>(from));
+                    continue;
+                }
+                for (x, (&pixel, out)) in
+                    (x..).zip(from.iter().zip(to)).filter(|(_, (it, _))| it[3] > 0)
+                {
                     let pixel = finish(x, y, pixel);
                     *out = if pixel[3] == 255 { pixel.map(snapped::<FINE_STEP>) } else { pixel };
                 }
@@ -146,8 +178,7 @@ impl Subject {
     pub(super) fn is_opaque(&self, x: Floats, y: Floats) -> Mask {
         let ([x, ..], [y, ..]) = (x.to_array(), y.to_array());
         let first = y as usize * self.pixels.width() as usize + x as usize;
-        let run = self.pixels.data().as_chunks().0.get(first..).and_then(<[_]>::first_chunk);
-        run.map_or(Mask::ZERO, |run| pixels::alpha(pixels::load(run)).simd_eq(255))
+        is_opaque(self.pixels.data().as_chunks().0.get(first..).unwrap_or_default())
     }
 
     /// Its opacity at a point in pixels.
@@ -155,4 +186,10 @@ impl Subject {
     pub(super) fn alpha(&self, x: f32, y: f32) -> u8 {
         self.pixels.pixel(x as u32, y as u32).map_or(0, |pixel| pixel.alpha())
     }
+}
+
+/// Which of the first eight pixels are opaque; none, if there are fewer.
+#[inline]
+fn is_opaque(row: &[[u8; 4]]) -> Mask {
+    row.first_chunk().map_or(Mask::ZERO, |run| pixels::alpha(pixels::load(run)).simd_eq(255))
 }

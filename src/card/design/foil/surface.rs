@@ -4,13 +4,15 @@
 use wide::bytemuck::cast;
 use wide::i16x16;
 
-use crate::draw::lanes::{Floats, Ints, Mask, pick};
+use crate::draw::lanes::{Floats, Ints, LANES, Mask, pick};
 use crate::draw::mark::Colour;
 use crate::draw::math::{Real, round};
 
 /// The angles to the light that a table tells apart. They wrap around.
 const ANGLES: usize = 256;
 const SHADES: usize = 64;
+/// A power of two, so that a look-up needs no check.
+const TABLE_LENGTH: usize = (Finish::ALL.len() * SHADES * ANGLES).next_power_of_two();
 
 /// What a pixel is made of. Each tier has its own colours for these.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,6 +88,16 @@ impl Texel {
     #[inline]
     pub(super) fn shows(self) -> Mask {
         self.look.simd_gt((4 << 16) - 1)
+    }
+}
+
+/// A [`Texel`] that needs no alignment, and so packs closer.
+pub(super) type StoredTexel = [[i32; LANES]; 2];
+
+impl From<Texel> for StoredTexel {
+    #[inline]
+    fn from(texel: Texel) -> Self {
+        [texel.look.to_array(), texel.groove.to_array()]
     }
 }
 
@@ -169,13 +181,14 @@ pub(super) struct Tables(Vec<i32>);
 impl Tables {
     /// `colour` takes a finish, a shade and an angle, and gives a premultiplied colour.
     pub(super) fn new(colour: impl Fn(Finish, f32, f32) -> Colour) -> Self {
-        let mut colours = Vec::with_capacity(Finish::ALL.len() * SHADES * ANGLES);
+        let mut colours = Vec::with_capacity(TABLE_LENGTH);
         for (finish, shade) in Finish::ALL.iter().flat_map(|&it| (0..SHADES).map(move |n| (it, n)))
         {
             let shade = shade as f32 / (SHADES - 1) as f32;
             let row = (0..ANGLES).map(|angle| colour(finish, shade, angle as f32 / ANGLES as f32));
             colours.extend(row.map(|colour| i32::from_le_bytes(colour.0)));
         }
+        colours.resize(TABLE_LENGTH, 0);
         Self(colours)
     }
 
@@ -195,10 +208,11 @@ pub(super) struct Light<'a> {
 
 impl Light<'_> {
     #[inline]
-    pub(super) fn colours(&self, texel: Texel) -> Ints {
-        let turned = texel.look + cast::<_, i16x16>(texel.groove).dot(self.tilt);
-        let index: Ints = Ints::splat(255).bitselect(turned >> 8, texel.look >> 10);
-        let index = index.to_array();
-        Ints::from_array(std::array::from_fn(|lane| self.colours[index[lane] as usize]))
+    pub(super) fn colours(&self, &[look, groove]: &StoredTexel) -> Ints {
+        let look = Ints::from_array(look);
+        let turned = look + cast::<_, i16x16>(groove).dot(self.tilt);
+        let index: Ints = Ints::splat(255).bitselect(turned >> 8, look >> 10);
+        let (index, colours) = (index.to_array(), &self.colours[..TABLE_LENGTH]);
+        Ints::from_array(std::array::from_fn(|lane| colours[index[lane] as usize % TABLE_LENGTH]))
     }
 }
