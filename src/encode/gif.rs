@@ -16,10 +16,12 @@ pub(crate) const FASTEST: u32 = 50;
 const SAMPLED_MOMENTS: usize = 8;
 
 pub(crate) fn encode(film: Film<'_>, out: &mut dyn Sink) -> Result<()> {
-    let moving = moving_palette(film);
+    // Each of these is mostly one thread's work.
+    let (moving, first) =
+        rayon::join(|| moving_palette(film), || first_frame(film.reader().show(0).1));
     let frame = |index: usize, before: Option<Pixels<'_>>, picture: Pixels<'_>| {
-        let mut frame = before
-            .map_or_else(|| first_frame(picture), |before| later_frame(before, picture, &moving));
+        let mut frame =
+            before.map_or_else(|| first.clone(), |before| later_frame(before, picture, &moving));
         frame.delay = film.delay(index, 100).max(100 / FASTEST) as u16;
         (frame.dispose, frame.transparent) = (DisposalMethod::Keep, Some(TRANSPARENT));
         frame.make_lzw_pre_encoded();

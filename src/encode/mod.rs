@@ -60,16 +60,20 @@ impl<'a> Film<'a> {
         encode: impl Fn(usize, Option<Pixels<'_>>, Pixels<'_>) -> T + Sync,
         mut write: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        // A thread draws the frame before its first as well, so its runs are not short.
-        const RUN: usize = 8;
-        let (count, batch) = (self.moments.len(), 2 * RUN * rayon::current_num_threads());
-        let encode = |reader: &mut FrameReader<'_>, index| {
-            let (before, current) = reader.show(index);
-            encode(index, before, current)
+        // A thread also draws the frame before its run, so runs are as long as keeps all busy.
+        let (count, runs) = (self.moments.len(), 2 * rayon::current_num_threads());
+        let run = count.div_ceil(runs).clamp(4, 12);
+        let batch = run * runs;
+        let encode_run = |start: usize| {
+            let (mut reader, encode) = (self.reader(), &encode);
+            (start..count.min(start + run)).map(move |index| {
+                let (before, current) = reader.show(index);
+                encode(index, before, current)
+            })
         };
         (0..count).step_by(batch).try_for_each(|first| {
-            let frames = (first..count.min(first + batch)).into_par_iter().with_min_len(RUN / 2);
-            let frames: Vec<T> = frames.map_init(|| self.reader(), encode).collect();
+            let starts = (first..count.min(first + batch)).into_par_iter().step_by(run);
+            let frames: Vec<T> = starts.flat_map_iter(encode_run).collect();
             frames.into_iter().try_for_each(&mut write)
         })
     }
