@@ -160,8 +160,9 @@ pub(crate) fn resized(
     width: u32,
     height: u32,
 ) -> Option<Pixmap> {
-    use fast_image_resize::images::{Image, ImageRef};
-    use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+    use fast_image_resize::images::{TypedImage, TypedImageRef};
+    use fast_image_resize::pixels::U8x4;
+    use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
     let mut target = Pixmap::new(width, height)?;
     let mut options = ResizeOptions::new()
         .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
@@ -177,10 +178,9 @@ pub(crate) fn resized(
             fits(crop.y, crop.height, source.height()),
         );
     }
-    let from =
-        ImageRef::new(source.width(), source.height(), source.data(), PixelType::U8x4).ok()?;
-    let mut to = Image::from_slice_u8(width, height, target.data_mut(), PixelType::U8x4).ok()?;
-    Resizer::new().resize(&from, &mut to, &options).ok()?;
+    let from = TypedImageRef::<U8x4>::from_buffer(source.width(), source.height(), source.data());
+    let mut to = TypedImage::from_buffer(width, height, target.data_mut()).ok()?;
+    Resizer::new().resize_typed(&from.ok()?, &mut to, &options).ok()?;
     // The filter overshoots, and a premultiplied colour may not exceed its alpha.
     for pixel in target.data_mut().as_chunks_mut::<4>().0 {
         if pixel[3] < 255 {
@@ -192,9 +192,9 @@ pub(crate) fn resized(
 
 /// A transparent pixmap. Writing it once spares each page a second fault when it is read first.
 pub(crate) fn blank(width: u32, height: u32) -> Option<Pixmap> {
-    let mut pixmap = Pixmap::new(width, height)?;
-    std::hint::black_box(pixmap.data_mut()).fill(0);
-    Some(pixmap)
+    let mut bytes = Vec::new();
+    bytes.resize(width as usize * height as usize * 4, std::hint::black_box(0));
+    Pixmap::from_vec(bytes, tiny_skia::IntSize::from_wh(width, height)?)
 }
 
 /// Straight RGBA as a pixmap, which is premultiplied.
