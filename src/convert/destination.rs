@@ -208,10 +208,12 @@ impl Destination {
             |id: &String| is_fixed || !self.taken.contains(id) || self.broken.contains_key(id);
         let id = candidates.find(is_open).unwrap_or_default();
         let is_free = self.taken.insert(id.clone());
-        let refusal =
-            self.broken.get(&id).cloned().or_else(|| {
-                (!is_free).then(|| occupied(&self.folder.join(file_name::for_id(&id))))
-            });
+        let taken = || match self.folder.join(file_name::for_id(&id)) {
+            path if path.symlink_metadata().is_ok() => occupied(&path),
+            _ => Error::usage(format!("another file here also has the id '{id}'"))
+                .with_hint("import them one at a time, or to different folders"),
+        };
+        let refusal = self.broken.get(&id).cloned().or_else(|| (!is_free).then(taken));
         Assignment { id, existing: None, refusal }
     }
 

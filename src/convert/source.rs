@@ -91,9 +91,17 @@ impl<'a> SourceFile<'a> {
     }
 
     pub(super) fn neighbour_text(&self, name: &str) -> Result<String> {
-        let text = decode(&self.neighbour(name, limits::IMPORT)?, name);
-        text.map(|text| prose::unpasted(&text)).map_err(|error| error.about(name))
+        text_of(&self.neighbour(name, limits::IMPORT)?, name)
     }
+
+    /// Empty if there is no such file. One that is there must be text.
+    pub(super) fn optional_neighbour_text(&self, name: &str) -> Result<String> {
+        text_of(&self.neighbour(name, limits::IMPORT).unwrap_or_default(), name)
+    }
+}
+
+fn text_of(neighbour: &[u8], name: &str) -> Result<String> {
+    decode(neighbour, name).map(|text| prose::unpasted(&text)).map_err(|error| error.about(name))
 }
 
 /// A block that `apply` wrote came from the persona, and is no part of the source.
@@ -108,7 +116,10 @@ fn structured(text: &str) -> Result<Value> {
     if ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start)) {
         // YAML is no way round JSON's limits.
         encoding::check_json(text)?;
-        encoding::json(text.as_bytes()).or_else(|fault| yaml().map_err(|_| fault))
+        // It would take a comment for the start of the next key. One left open fails just below.
+        let mut json = text.to_owned();
+        let _ = json_strip_comments::strip(&mut json);
+        encoding::json(json.as_bytes()).or_else(|fault| yaml().map_err(|_| fault))
     } else {
         yaml()
     }

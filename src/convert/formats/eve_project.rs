@@ -1,11 +1,11 @@
 //! An eve project as eve ships it: `agent/instructions.md`, with `agent.ts` and `tools/` beside it.
 //! No TypeScript is run, so a setting is read only where it is a plain string.
 
-use crate::Result;
 use crate::convert::draft::AgentDraft;
 use crate::convert::names::spelled;
 use crate::convert::source::SourceFile;
 use crate::convert::tools::Tools;
+use crate::{Result, limits};
 
 const CONFIG: &str = "agent.ts";
 /// The tools that every eve agent has, unless a file of the same name switches one off.
@@ -13,22 +13,23 @@ const BUILT_IN: &str = "agent bash glob grep read_file web_fetch web_search writ
 
 pub(super) fn is_instructions(source: &SourceFile<'_>) -> bool {
     source.place.file_name == "instructions.md"
-        && (source.place.folder_name == "agent" || source.neighbour_text(CONFIG).is_ok())
+        && (source.place.folder_name == "agent" || source.neighbour(CONFIG, limits::IMPORT).is_ok())
 }
 
 pub(super) fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     let prompt = source.text()?;
     let key = source.place.folders.iter().rfind(|&folder| folder != "agent");
     let key = key.map_or("agent", String::as_str);
-    let config = source.neighbour_text(CONFIG).unwrap_or_default();
+    let config = source.optional_neighbour_text(CONFIG)?;
     let mut draft = AgentDraft::named(key, &spelled(key, prompt));
     draft.describe(setting(&config, "description").unwrap_or_default(), prompt, "instructions");
     draft.capability("model", setting(&config, "model").map(str::to_owned));
-    let is_disabled = |tool: &&str| {
-        let code = source.neighbour_text(&format!("tools/{tool}.ts"));
-        code.is_ok_and(|code| code.contains("disableTool("))
-    };
-    let forbidden = BUILT_IN.split(' ').filter(is_disabled).map(str::to_owned).collect();
+    let mut forbidden = Vec::new();
+    for tool in BUILT_IN.split(' ') {
+        if source.optional_neighbour_text(&format!("tools/{tool}.ts"))?.contains("disableTool(") {
+            forbidden.push(tool.to_owned());
+        }
+    }
     draft.grant(Tools { forbidden, ..Tools::default() });
     draft.left_out.push("its tools and skills, which are code".to_owned());
     Ok(vec![draft])

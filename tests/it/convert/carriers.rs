@@ -130,3 +130,17 @@ fn damaged_and_oversized_carriers_are_refused() {
         refused(&sandbox, name, cause);
     }
 }
+
+#[test]
+fn two_cards_of_one_persona_are_told_apart_from_a_file_in_the_way() {
+    let sandbox = Sandbox::new();
+    sandbox.minted("p.yaml", &crate::support::persona("reed"), crate::support::RARE);
+    for (name, width) in [("a.png", 160), ("b.png", 170)] {
+        sandbox.run(&format!("card p.yaml -o {name} --width {width}")).exits(0);
+    }
+    import(&sandbox, "a.png b.png")
+        .exits(2)
+        .says("also has the id 'reed'")
+        .omits("holds something");
+    import(&sandbox, "b.png").exits(0).says("UNCHANGED");
+}

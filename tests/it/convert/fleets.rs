@@ -230,3 +230,26 @@ fn ids_stay_readable() {
     let ids = ["cpp-expert", "csharp-expert", "masad-dhaki"];
     assert_eq!(sandbox.list("cast"), ids.map(|id| format!("{id}.persona.yaml")));
 }
+
+#[test]
+fn comments_and_trailing_commas_in_json_change_nothing() {
+    let (clean, commented) = (sandbox(), sandbox());
+    let file = "in/opencode/opencode.json";
+    let lines = commented.read(file).replace("false }", "false, }, /* none */");
+    let lines: Vec<String> = lines.lines().map(|line| format!("// a note\n{line}\n")).collect();
+    commented.write(file, lines.concat());
+    let [clean, commented] = [clean, commented].map(|sandbox| {
+        import(&sandbox, file).exits(0);
+        (card_text(&sandbox, "stowage-planner"), capabilities(&sandbox, "stowage-planner"))
+    });
+    assert_eq!(commented, clean);
+}
+
+#[test]
+fn an_eve_project_with_an_unreadable_file_is_not_imported_without_it() {
+    for name in ["agent.ts", "tools/bash.ts"] {
+        let (sandbox, file) = (sandbox(), format!("in/eve/buoy-tender/agent/{name}"));
+        sandbox.write(&file, [b"// caf\xe9\n", &sandbox.bytes(&file)[..]].concat());
+        refused(&sandbox, "in/eve/buoy-tender/agent/instructions.md", "is not UTF-8");
+    }
+}
