@@ -69,12 +69,13 @@ fn spend(group: &Group, outer: Transform, depth: usize, budget: &mut Budget) -> 
                 budget.pixels -=
                     outline * (8.0 + outline / side / 8.0) + 400.0 * (points.len() as f32 + dashes);
                 let paints = [
-                    path.fill().map(|fill| fill.paint()),
-                    path.stroke().map(|stroke| stroke.paint()),
+                    path.fill().map(|fill| (fill.paint(), fill.opacity())),
+                    path.stroke().map(|stroke| (stroke.paint(), stroke.opacity())),
                 ];
-                for paint in paints.into_iter().flatten() {
+                for (paint, opacity) in paints.into_iter().flatten() {
                     let per_pixel = match paint {
-                        Paint::Color(_) => 0.25,
+                        Paint::Color(_) if opacity.get() == 1.0 => 0.25,
+                        Paint::Color(_) => 1.0,
                         Paint::LinearGradient(gradient) => {
                             2.0 + gradient.stops().len() as f32 / 2.0
                         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use resvg::usvg::roxmltree::{Document, Node};
 
-use super::too_complex;
+use super::{too_complex, too_many_elements};
 use crate::{Error, Result, limits};
 
 /// An entity is copied at each use, so none may hold another, and the longest counts for each `&`.
@@ -40,12 +40,14 @@ pub(super) fn check(document: &Document<'_>) -> Result<()> {
             .iter()
             .map(|rule| rule.comparisons(ancestors))
             .fold(comparisons, u64::saturating_add);
-        if elements + pending.len() > limits::SVG_ELEMENTS
-            || depth > limits::DEPTH
-            || bytes > 4 * limits::SVG.bytes
-            || comparisons > limits::SVG_STYLE_COMPARISONS
-        {
-            return Err(too_complex());
+        if elements + pending.len() > limits::SVG_ELEMENTS {
+            return Err(too_many_elements());
+        } else if depth > limits::DEPTH {
+            return Err(too_complex(&format!("the limit is {} levels", limits::DEPTH)));
+        } else if bytes > 4 * limits::SVG.bytes {
+            return Err(too_complex("it grows too large as its references are followed"));
+        } else if comparisons > limits::SVG_STYLE_COMPARISONS {
+            return Err(too_complex("its style sheet has too many rules for its elements"));
         }
         let sources = node.ancestors().take(if may_inherit { limits::DEPTH } else { 1 });
         for target in sources
@@ -55,11 +57,10 @@ pub(super) fn check(document: &Document<'_>) -> Result<()> {
         {
             // These are copied for each point of a path, and for each shape in a group.
             let is_group = node.has_children() || name(node) == "use";
-            if name(*target) == "marker"
-                || name(*target) == "pattern" && is_group
-                || pending.len() > limits::SVG_ELEMENTS
-            {
-                return Err(too_complex());
+            if name(*target) == "marker" || name(*target) == "pattern" && is_group {
+                return Err(too_complex("it has a marker, or a pattern on a group"));
+            } else if pending.len() > limits::SVG_ELEMENTS {
+                return Err(too_many_elements());
             }
             pending.push((*target, depth + 1));
         }

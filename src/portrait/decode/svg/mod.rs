@@ -22,13 +22,13 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Pixmap> {
         ..Default::default()
     };
     if !elements::has_small_entities(&text) {
-        return Err(too_complex());
+        return Err(too_complex("its entities are nested, or grow too large"));
     }
     let document = match roxmltree::Document::parse_with_options(
         text.trim_start_matches('\u{feff}').trim_start(),
         options,
     ) {
-        Err(roxmltree::Error::NodesLimitReached) => return Err(too_complex()),
+        Err(roxmltree::Error::NodesLimitReached) => return Err(too_many_elements()),
         parsed => parsed.map_err(damaged)?,
     };
     if document.root_element().tag_name().name() != "svg" {
@@ -46,7 +46,7 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Pixmap> {
     let scale = |side: f32| side / tree.size().width().max(tree.size().height());
     let side =
         SIDES.into_iter().find(|&side| cost::is_affordable(&document, &tree, side, scale(side)));
-    let scale = scale(side.ok_or_else(too_complex)?);
+    let scale = scale(side.ok_or_else(|| too_complex("it would take too long to paint"))?);
 
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|x| (x * scale + 0.5) as u32);
@@ -55,6 +55,10 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Pixmap> {
     Ok(pixmap)
 }
 
-fn too_complex() -> Error {
-    Error::syntax("the SVG is too complex to draw").with_hint("export it as a PNG")
+fn too_many_elements() -> Error {
+    too_complex(&format!("the limit is {} elements", limits::SVG_ELEMENTS))
+}
+
+fn too_complex(why: &str) -> Error {
+    Error::syntax(format!("the SVG is too complex to draw: {why}")).with_hint("export it as a PNG")
 }
