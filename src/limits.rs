@@ -67,6 +67,8 @@ pub(crate) const JSON_NODES: usize = IMPORT_EXPANSION.nodes;
 /// Each signature hashes the whole body again, so their number must be bounded.
 pub(crate) const RECEIPT_SIGNATURES: usize = 64;
 pub(crate) const AGENT_CARD_SIGNATURES: usize = 64;
+/// In one history, the damaged ones included.
+pub(crate) const RECEIPTS: usize = 200_000;
 pub(crate) const SUCCESSIONS: usize = 100;
 /// In one index. A reader keeps a file for each.
 pub(crate) const REVOCATIONS: usize = 10_000;
@@ -149,8 +151,8 @@ mod commands {
     pub(crate) const MANIFEST: Size = Size { bytes: 32 * MIB, what: "a conformance manifest" };
     pub(crate) const VERIFIER: Size = Size { bytes: 256 * MIB, what: "a verifier's site" };
     pub(crate) const VERIFIER_FILES: usize = 1000;
-    /// A persona at its limit, with room for JSON's escapes and for the edits beside it.
-    pub(crate) const DRAFT_BYTES: usize = 4 * PERSONA.bytes;
+    /// From the editor or an MCP client: a persona at its limit, with room for escapes and edits.
+    pub(crate) const REQUEST_BYTES: usize = 4 * PERSONA.bytes;
     pub(crate) const BACKUP: Size = Size { bytes: 32 * MIB, what: "a backup of keys" };
     /// The work that a file may ask for before its passphrase is known: 2^20 takes 1 GiB.
     pub(crate) const SCRYPT_COST: u8 = 20;

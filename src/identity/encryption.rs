@@ -74,15 +74,16 @@ impl Identity {
                 .with_code(Code::NotAnIdentity)
                 .with_hint("expected a file of `age-keygen`, or an OpenSSH ed25519 or RSA key")
         };
+        let text = trimmed(text);
         if !text.contains("-----BEGIN") {
             let file = IdentityFile::from_buffer(text.as_bytes()).map_err(|_| unreadable())?;
             let all = file.into_identities().map_err(|_| unreadable())?;
             return Ok(all.into_iter().map(|identity| Self(identity)).collect());
         }
-        let text = Zeroizing::new(format!("{}\n", text.trim()));
         let identity = match age::ssh::Identity::from_buffer(text.as_bytes(), None) {
             Ok(plain @ age::ssh::Identity::Unencrypted(_)) => plain,
             Ok(age::ssh::Identity::Encrypted(locked)) => {
+                super::openssh::check_rounds(&text)?;
                 let unlocked = locked.decrypt(SecretString::from(passphrase()?.as_str()));
                 unlocked.map_err(|_| super::openssh::wrong_passphrase())?.into()
             }
@@ -90,6 +91,14 @@ impl Identity {
         };
         Ok(vec![Self(Box::new(identity))])
     }
+}
+
+/// Without the spaces that pasting leaves around lines, which age takes for damage.
+pub(crate) fn trimmed(text: &str) -> Zeroizing<String> {
+    // With room for it all, so that growing leaves no copy of a key behind.
+    let mut lines = Zeroizing::new(String::with_capacity(text.len() + 1));
+    lines.extend(text.trim().lines().flat_map(|line| [line.trim(), "\n"]));
+    lines
 }
 
 pub(crate) fn encrypt(plain: &[u8], recipients: &[Recipient]) -> Result<Vec<u8>> {

@@ -12,12 +12,13 @@ use rmcp::model::{
     Prompt, PromptMessage, Role, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::tools::TOOLS;
 use crate::ops::folder::{self, Folder};
 use crate::text::{one_line, shorten};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 const INSTRUCTIONS: &str = "\
 An OpenAgent persona is one file that fixes how an AI agent looks, sounds and writes. To make a \
@@ -35,7 +36,10 @@ pub(crate) fn serve(folder: Folder) -> Result<()> {
     let runtime = runtime.map_err(|cause| stopped(&cause))?;
     let folder = Arc::new(Mutex::new(folder));
     let ended = runtime.block_on(async {
-        match Server(Arc::clone(&folder)).serve(rmcp::transport::stdio()).await {
+        let (input, output) = rmcp::transport::stdio();
+        let transport =
+            AsyncRwTransport::new_server(input, output).with_max_line_length(limits::REQUEST_BYTES);
+        match Server(Arc::clone(&folder)).serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| stopped(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(stopped(&cause)),

@@ -283,6 +283,9 @@ fn edit(
         }
         (Some(wearer), _) => {
             let edited = host.with(slot, &Block::new(&wearer.persona, &wearer.owner))?;
+            limits::IMPORT
+                .check(edited.bytes().len())
+                .map_err(|cause| cause.about("with the block"))?;
             warning = edited.overflow(&host, file);
             let wanted = edited.block(slot)?.map(|block| block.lines).unwrap_or_default();
             let had = present.as_ref().map_or(&[][..], |block| &block.lines);

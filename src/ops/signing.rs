@@ -67,6 +67,10 @@ impl Signing<'_> {
             return unchanged();
         }
         self.refuse_other_pictures(context)?;
+        if changes.rekey {
+            // A trial, since the keystore takes the file from its old key when it makes the new one.
+            mint::sign(persona, &crate::SecretKey::generate()?, face, &changes, &context.clock)?;
+        }
         let Assigned { stored, note } = match self.choose(context) {
             // A portrait's pin is worth adding, and not worth failing for.
             Err(cause)

@@ -66,7 +66,12 @@ pub(crate) fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 
 /// Refuses JSON past the limits before it is parsed, since a node takes many times its text's room.
 pub(crate) fn check_json(text: &str) -> Result<()> {
-    let (mut nodes, mut depth, mut in_word) = (0, 0_usize, false);
+    count_nodes(text, 0).map(drop)
+}
+
+/// Like [`check_json`], for one of several texts that share the limit. Adds its nodes to `nodes`.
+pub(crate) fn count_nodes(text: &str, mut nodes: usize) -> Result<usize> {
+    let (mut depth, mut in_word) = (0_usize, false);
     let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {
         let was_in_word = std::mem::take(&mut in_word);
@@ -91,7 +96,7 @@ pub(crate) fn check_json(text: &str) -> Result<()> {
             return Err(Error::syntax(message).with_hint("flatten the data"));
         }
     }
-    Ok(())
+    Ok(nodes)
 }
 
 fn utf8(bytes: &[u8]) -> Result<String> {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::gate::Gate;
-use crate::limits::DRAFT_BYTES;
+use crate::limits::REQUEST_BYTES;
 use crate::ops::editor::Session;
 use crate::{CardFormat, Error, ErrorKind, Result, limits};
 
@@ -67,7 +67,7 @@ async fn route(gate: &Gate, session: Arc<Session>, request: Request) -> Response
     }
     let (cap, limit) = match path.as_str() {
         "api/face" => (limits::PICTURE.bytes, limits::PICTURE),
-        _ => (DRAFT_BYTES, limits::PERSONA),
+        _ => (REQUEST_BYTES, limits::PERSONA),
     };
     let declared = request.headers.get(header::CONTENT_LENGTH);
     let declared = declared.and_then(|length| length.to_str().ok()?.parse::<u64>().ok());

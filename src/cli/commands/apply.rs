@@ -57,6 +57,11 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     let request = Request { paths: args.paths.clone(), within: args.within.clone(), mode };
     let Outcome { report: items, warnings } = apply::apply(&context, &request)?;
     terminal::warn(None, &warnings);
+    if items.is_empty() && args.remove && global.format() == Format::Text {
+        terminal::out(
+            Text::verdict(true, "NO BLOCK").plain("in any file that was searched").end().as_str(),
+        );
+    }
     let annotate = args.format == Style::Github && global.format() == Format::Text;
     let many = request.is_search() || args.paths.len() > 2 || items.len() != 1;
     let reports = items.iter().map(|item| describe(item, annotate));

@@ -79,8 +79,10 @@ impl Keystore {
         let is_this_file =
             record.made_for.iter().any(|known| known.file == owner.file || has_moved(known, owner));
         if record.abandoned || !record.is_silent_on(id) && !is_this_file {
-            let Assigned { stored, .. } = self.key_for_while_locked(owner, Reuse::SameFile)?;
-            return Ok(Assigned { stored, note: Some(not_reused(id, &did)) });
+            let Assigned { stored, note } = self.key_for_while_locked(owner, Reuse::SameFile)?;
+            // That note offers the key again, and an abandoned one may have leaked.
+            let note = if record.abandoned { note } else { Some(not_reused(id, &did)) };
+            return Ok(Assigned { stored, note });
         }
         let note = (!is_new && record.made_for.is_empty()).then(|| adopted(&own.path));
         // This fails only where the keystore is read-only, and so can give no other file the key.

@@ -182,7 +182,7 @@ pub fn import(
     }
     // Armour is text, which an editor or a shell may have saved in another encoding.
     if let Ok(text) = encoding::text(&bytes) {
-        *bytes = Zeroizing::new(text).trim_start().into();
+        *bytes = encryption::trimmed(&Zeroizing::new(text)).as_bytes().into();
     }
     let mut read = || {
         if crate::system::private_keys::is_age_file(&bytes) {

@@ -8,8 +8,8 @@ use crate::{Error, Result, limits};
 
 fn read_text(input: &Input) -> Result<String> {
     let text = encoding::text(&input.read(limits::STATEMENTS)?);
-    let within_limits = text.and_then(|text| encoding::check_json(&text).map(|()| text));
-    within_limits.map_err(|error| error.about(input.name()))
+    // Each file that was appended may have brought a byte order mark of its own.
+    text.map(|text| text.replace("\n\u{feff}", "\n")).map_err(|error| error.about(input.name()))
 }
 
 fn values(text: &str) -> serde_json::Result<Vec<Value>> {
@@ -25,15 +25,27 @@ fn values(text: &str) -> serde_json::Result<Vec<Value>> {
 
 /// One object, an array, or objects one after another.
 pub(super) fn read_all(input: &Input) -> Result<Vec<Value>> {
-    values(&read_text(input)?)
+    let text = read_text(input)?;
+    encoding::check_json(&text).map_err(|error| error.about(input.name()))?;
+    values(&text)
         .map_err(|cause| Error::syntax(format!("{}: not valid JSON: {cause}", input.name())))
 }
 
 /// Like [`read_all`], but a damaged record is `None` and costs no other.
 pub(super) fn read_log(input: &Input) -> Result<Vec<Option<Value>>> {
-    let text = read_text(input)?;
-    if let Ok(all) = values(&text) {
-        return Ok(all.into_iter().map(Some).collect());
+    records(&read_text(input)?).map_err(|error| error.about(input.name()))
+}
+
+fn records(text: &str) -> Result<Vec<Option<Value>>> {
+    let check_count = |count: usize| match count {
+        0..=limits::RECEIPTS => Ok(()),
+        _ => Err(Error::syntax(format!("too large: the limit is {} records", limits::RECEIPTS))
+            .with_hint("split it into smaller files")),
+    };
+    if encoding::check_json(text).is_ok()
+        && let Ok(all) = values(text)
+    {
+        return check_count(all.len()).map(|()| all.into_iter().map(Some).collect());
     }
     // A record is one line, or several as we print it: indented, up to its closing brace.
     let mut records: Vec<String> = Vec::new();
@@ -44,7 +56,9 @@ pub(super) fn read_log(input: &Input) -> Result<Vec<Option<Value>>> {
             }
             _ => records.push(format!("{line}\n")),
         }
+        check_count(records.len())?;
     }
+    records.iter().try_fold(0, |nodes, record| encoding::count_nodes(record, nodes))?;
     Ok(records.iter().map(|record| serde_json::from_str(record).ok()).collect())
 }
 

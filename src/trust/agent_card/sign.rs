@@ -11,6 +11,7 @@ use super::{EXTENSION_URI, is_agent_card, payload, signer};
 use crate::diagnostic::Code;
 use crate::document::set;
 use crate::identity::canonical;
+use crate::limits::AGENT_CARD_SIGNATURES;
 use crate::text::{count, shorten};
 use crate::{Diagnostic, Error, Result, SecretKey};
 
@@ -63,6 +64,10 @@ pub(crate) fn sign(given: &Value, id: &str, key: &SecretKey) -> Result<(Value, V
                 .with_code(Code::NotCovered)
                 .with_hint("A2A signs no empty value, and no field that version 1.0 lacks"),
         );
+    }
+    if signatures.len() >= AGENT_CARD_SIGNATURES {
+        let message = format!("the limit for an AgentCard is {AGENT_CARD_SIGNATURES} signatures");
+        return Err(Error::usage(message).with_hint("take one out of `signatures`"));
     }
     signatures.push(json!({ "protected": protected, "signature": signature }));
     card["signatures"] = signatures.into();

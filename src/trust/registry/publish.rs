@@ -87,8 +87,9 @@ impl Folder {
         // Opening a pipe would block.
         let lock = files::lock_folder(root);
         let path = files::unlinked(root, "index.json")?;
-        let bytes = files::read(&path, limits::INDEX).map_err(|error| {
-            error.with_code(Code::NoRegistry).with_hint("start a registry there first")
+        let bytes = files::read(&path, limits::INDEX).map_err(|error| match error.cause() {
+            Code::TooLarge => error,
+            _ => error.with_code(Code::NoRegistry).with_hint("start a registry there first"),
         })?;
         let index = encoding::json(&bytes).map_err(|error| error.about(path.display()))?;
         Ok(Self { root: root.to_owned(), index, has_additions: false, _lock: lock })
@@ -195,6 +196,13 @@ impl Folder {
         let slugs: BTreeSet<&str> = bound.filter_map(|(slug, _)| slug).collect();
         let slugs: Vec<String> = slugs.into_iter().map(str::to_owned).collect();
         if !self.has_revoked(did) {
+            if self.index.revoked.len() >= limits::REVOCATIONS {
+                let most = limits::REVOCATIONS;
+                return Err(Error::usage(format!(
+                    "the limit for one index is {most} revoked keys"
+                ))
+                .with_hint("move its members to a new registry"));
+            }
             self.index.revoked.push(json!({ "did": did, "at": clock.stamp()?, "slugs": slugs }));
         } else if slugs.is_empty() {
             return Ok(slugs);

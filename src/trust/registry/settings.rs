@@ -191,6 +191,8 @@ pub(crate) fn trust(
         json!({ "name": name, "url": url, "publicKey": key.pem(), "requireKeys": require_keys }),
     );
     crate::document::set(&mut config, &["registries"], list.into());
-    files::write(&path, format!("{config:#}\n").as_bytes(), Keep::Durable)?;
+    let text = format!("{config:#}\n");
+    limits::CONFIG.check(text.len()).map_err(|error| error.about(path.display()))?;
+    files::write(&path, text.as_bytes(), Keep::Durable)?;
     Ok(path)
 }

@@ -170,3 +170,29 @@ mod with_a_broken_ffmpeg {
         );
     }
 }
+
+#[test]
+fn a_streamed_animation_has_the_bytes_of_one_made_in_memory() {
+    let sandbox = with_persona();
+    for format in ["apng", "gif", "webp"] {
+        // More frames than are encoded at once.
+        let line = format!("card p.yaml -o a.{format} --width 160 --frames 40 --jobs 2");
+        let size = sandbox.run(&format!("{line} --json")).exits(0).json()["bytes"].clone();
+        assert_eq!(size, sandbox.bytes(&format!("a.{format}")).len());
+        sandbox.run(&format!("{line} --check")).exits(0);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_animation_that_cannot_be_finished_leaves_the_old_card_and_nothing_else() {
+    let sandbox = with_persona();
+    sandbox.run("card p.yaml -o a.apng --width 160 --frames 2").exits(0);
+    let (card, files) = (sandbox.bytes("a.apng"), sandbox.list("."));
+    let full_disk = "trap '' XFSZ; ulimit -f 400";
+    let line = "card p.yaml -o a.apng --width 300 --frames 40";
+    crate::trust::support::restricted(&sandbox, full_disk, line)
+        .exits(2)
+        .says("cannot write a.apng");
+    assert!(sandbox.bytes("a.apng") == card && sandbox.list(".") == files);
+}

@@ -132,3 +132,15 @@ fn each_persona_is_a_prompt_unless_its_signature_is_broken() {
     let refused = client.request("prompts/get", json!({ "name": "reed" }));
     assert!(refused["error"]["message"].as_str().unwrap().contains("signature is broken"));
 }
+
+#[test]
+fn a_request_past_the_limit_is_answered_and_not_parsed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("desk/notes", "");
+    let mut client = Client::start(&sandbox);
+    let arguments = json!({ "fields": { "ext": vec![1; 3_000_000] } });
+    let reply =
+        client.request("tools/call", json!({ "name": "write_persona", "arguments": arguments }));
+    assert_eq!(reply["error"]["message"], "Invalid request");
+    assert!(client.request("tools/list", json!({}))["result"]["tools"].is_array());
+}

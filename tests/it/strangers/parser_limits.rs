@@ -89,3 +89,10 @@ fn a_png_or_zip_of_very_many_parts_is_refused() {
     sandbox.write("a.charx", zip.finish().unwrap().into_inner());
     capped(&sandbox, "import a.charx").exits(2).says("65535 files");
 }
+
+#[test]
+fn a_history_of_countless_damaged_records_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("history", ",\n".repeat(8_000_000));
+    capped(&sandbox, "receipt history history").exits(2).says("200000 records");
+}

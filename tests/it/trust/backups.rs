@@ -312,3 +312,41 @@ fn a_damaged_record_is_not_backed_up_as_an_abandoned_key() {
     sandbox.run("keys import keys.age --identity me.txt").exits(0);
     sandbox.run("keys").exits(0).says("pilot").omits("(abandoned)");
 }
+
+#[test]
+fn spaces_from_pasting_damage_neither_a_backup_nor_the_key_that_opens_it() {
+    use age::armor::{ArmoredWriter, Format};
+    let mut sandbox = backed_up();
+    let mut armour = ArmoredWriter::wrap_output(Vec::new(), Format::AsciiArmor).unwrap();
+    std::io::Write::write_all(&mut armour, &sandbox.bytes("keys.age")).unwrap();
+    sandbox.write("keys.age", armour.finish().unwrap());
+    for name in ["keys.age", "me.txt"] {
+        sandbox.write(name, format!("  {} ", sandbox.read(name).replace('\n', " \n  ")));
+    }
+    move_to(&mut sandbox, "new");
+    sandbox.run("keys import keys.age --identity me.txt").exits(0);
+    assert_eq!(keystore(&sandbox, "new"), keystore(&sandbox, "home"));
+}
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn an_ssh_key_that_is_too_slow_to_unlock_opens_no_backup() {
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
+    let mut sandbox = backed_up();
+    sandbox.tool("ssh-keygen -q -N secret -a 17 -t rsa -b 2048 -f rsa").exits(0);
+    sandbox.run("keys export -o rsa.age --to rsa.pub").exits(0);
+    sandbox.set("OPENAGENT_PASSPHRASE", "secret");
+    sandbox.run("keys import rsa.age --identity rsa").exits(0);
+
+    let text = sandbox.read("rsa");
+    let lines: Vec<&str> = text.lines().collect();
+    let mut key = STANDARD.decode(lines[1..lines.len() - 1].concat()).unwrap();
+    let rounds = key.windows(4).position(|bytes| bytes == 17_u32.to_be_bytes()).unwrap();
+    key[rounds..rounds + 4].copy_from_slice(&2001_u32.to_be_bytes());
+    let body = STANDARD.encode(key);
+    let body: Vec<_> = body.as_bytes().chunks(70).map(String::from_utf8_lossy).collect();
+    sandbox
+        .write("rsa", format!("{}\n{}\n{}\n", lines[0], body.join("\n"), lines[lines.len() - 1]));
+    sandbox.run("keys import rsa.age --identity rsa").exits(2).says("2000 rounds");
+}

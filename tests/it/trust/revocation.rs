@@ -267,3 +267,13 @@ fn the_library_heeds_an_index_that_it_is_given() {
     }
     assert!(verifier.has_revoked(&key(RARE).did()) && !verifier.has_revoked(&key(EPIC).did()));
 }
+
+#[test]
+fn a_full_list_of_revocations_takes_no_more_and_loses_no_member() {
+    let sandbox = with_registry();
+    let mut index = read_json(&sandbox.path("site/index.json"));
+    index["revoked"] = vec![json!({ "did": did(STRANGER) }); 10_000].into();
+    sandbox.write("site/index.json", index.to_string());
+    sandbox.run(&format!("registry revoke site {}", did(RARE))).exits(2).says("10000 revoked keys");
+    assert_eq!(read_json(&sandbox.path("site/index.json")), index);
+}

@@ -146,3 +146,26 @@ fn a_succession_confers_no_mythical() {
     assert_eq!(rekey(&sandbox, COMMON, "--old-key seed-3.key")["succeeds"], did(RARE));
     assert_eq!(sandbox.run(&tier).json()["tier"], "Common");
 }
+
+#[test]
+fn a_rekey_that_is_refused_leaves_the_keystore_as_it_was() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.yaml", persona("reed"));
+    sandbox.run("mint p.yaml").exits(0);
+    // With no room left for the succession.
+    let signed = sandbox.read("p.yaml");
+    sandbox.write("p.yaml", format!("#{}\n{signed}", "-".repeat((1 << 20) - signed.len() - 20)));
+    let keys = sandbox.list("home/keys");
+    sandbox.run("mint p.yaml --rekey").exits(2).says("1 MiB");
+    assert_eq!(sandbox.list("home/keys"), keys);
+}
+
+#[test]
+fn an_abandoned_home_key_is_not_offered_to_the_next_persona() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", persona("reed"));
+    sandbox.write("z.yaml", persona("rush"));
+    sandbox.run("mint a.yaml").exits(0);
+    sandbox.run("mint a.yaml --rekey").exits(0);
+    sandbox.run("sign z.yaml").exits(0).omits("--as");
+}

@@ -223,3 +223,17 @@ fn as_picks_a_persona_s_key() {
         assert_eq!(run.json()["did"], key["did"]);
     }
 }
+
+#[test]
+fn neither_byte_order_marks_nor_many_cut_records_cost_a_history_a_receipt() {
+    let sandbox = Sandbox::new();
+    let [first, second] = ["2026-01-01", "2026-01-02"].map(|at| super::support::receipt(3, 7, at));
+    for (log, total) in [
+        (format!("\u{feff}{first}\u{feff}{second}"), 2),
+        (format!("{first}{}{second}", "{\"receipt\":{\"v\n".repeat(60)), 62),
+    ] {
+        sandbox.write("log", log);
+        let history = sandbox.run(&format!("receipt history log --self {}", did(3))).json();
+        assert!(history["total"] == total && history["valid"] == 2, "{history}");
+    }
+}
