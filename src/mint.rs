@@ -1,12 +1,11 @@
 //! Minting from the library, with a key that the caller holds and no keystore.
 
 use crate::ops::Environment;
-use crate::ops::signing::with_portrait;
+use crate::ops::signing::mint_with;
 use crate::persona::face;
 use crate::resolver::{Purpose, Resolver};
 use crate::system::net::Network;
-use crate::trust::mint::{self, Changes};
-use crate::trust::provenance::claimed_key;
+use crate::trust::mint::Changes;
 use crate::{Persona, Result, SecretKey};
 
 impl Persona {
@@ -21,12 +20,6 @@ impl Persona {
     pub fn mint(&self, key: &SecretKey) -> Result<Self> {
         let environment = Environment::of_process();
         let face = Resolver::for_user(&environment).face(self, Purpose::Pin, &Network::offline());
-        let face = face::found(&face);
-        let changes = with_portrait(&Changes::minting(), self, face);
-        let is_own = claimed_key(self).is_some_and(|did| did.is_ok_and(|did| did == key.did()));
-        if is_own && changes.are_settled(self, face) {
-            return Ok(self.clone());
-        }
-        mint::sign(self, key, face, &changes, &environment.clock())
+        mint_with(self, key, face::found(&face), &Changes::minting(), &environment.clock())
     }
 }

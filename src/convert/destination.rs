@@ -12,7 +12,7 @@ use crate::trust::provenance::claimed_key;
 use crate::{Diagnostic, Error, Persona, Result, limits};
 
 #[derive(Default)]
-pub(crate) struct Destination {
+pub(crate) struct OutputFolder {
     folder: PathBuf,
     /// The one file to write, when the user named it.
     target: Option<PathBuf>,
@@ -37,7 +37,7 @@ struct Assignment {
     refusal: Option<Error>,
 }
 
-impl Destination {
+impl OutputFolder {
     /// The personas in a folder, which need not exist yet.
     pub(crate) fn in_folder(folder: &Path, is_confined: bool) -> Result<Self> {
         let mut destination = Self { folder: folder.to_owned(), ..Self::default() };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Destination, Gatherer, Plan};
+use super::{Gatherer, OutputFolder, Plan};
 use crate::persona::face::Base;
 use crate::system::net::Network;
 use crate::{Diagnostic, Persona, Result, limits};
@@ -62,5 +62,5 @@ pub fn import(bytes: impl AsRef<[u8]>, file_name: &str) -> Result<Vec<Imported>>
             warnings: plan.warnings.into_iter().chain(importer.warning()).collect(),
         })
     };
-    Destination::default().plan(&gatherer.found).remove(0)?.into_iter().map(finish).collect()
+    OutputFolder::default().plan(&gatherer.found).remove(0)?.into_iter().map(finish).collect()
 }

@@ -31,7 +31,7 @@ mod wording;
 #[cfg(any(test, fuzzing))]
 mod fuzzing;
 
-pub(crate) use self::destination::Destination;
+pub(crate) use self::destination::OutputFolder;
 pub use self::export::{CardVersion, ExportFormat, Exported, export};
 #[cfg(feature = "cli")]
 pub(crate) use self::formats::IMPORTERS;

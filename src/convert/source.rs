@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{apply, frontmatter, prose};
+use crate::diagnostic::Code;
 use crate::document::Document;
 use crate::limits::{self, Size};
 use crate::system::encoding;
@@ -94,9 +95,14 @@ impl<'a> SourceFile<'a> {
         text_of(&self.neighbour(name, limits::IMPORT)?, name)
     }
 
-    /// Empty if there is no such file. One that is there must be text.
+    /// Empty if there is no such file. One that is there must be readable text.
     pub(super) fn optional_neighbour_text(&self, name: &str) -> Result<String> {
-        text_of(&self.neighbour(name, limits::IMPORT).unwrap_or_default(), name)
+        // Servers have many ways to say that they lack a file.
+        let is_on_disk = self.place.neighbours.is_some() && self.place.url.is_none();
+        match self.neighbour(name, limits::IMPORT) {
+            Err(cause) if !is_on_disk || cause.cause() == Code::NotFound => Ok(String::new()),
+            read => text_of(&read?, name),
+        }
     }
 }
 
@@ -116,9 +122,9 @@ fn structured(text: &str) -> Result<Value> {
     if ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start)) {
         // YAML is no way round JSON's limits.
         encoding::check_json(text)?;
-        // It would take a comment for the start of the next key. One left open fails just below.
-        let mut json = text.to_owned();
-        let _ = json_strip_comments::strip(&mut json);
+        // YAML would take a comment for the start of the next key.
+        let mut stripped = text.to_owned();
+        let json = json_strip_comments::strip(&mut stripped).map_or(text, |()| &stripped);
         encoding::json(json.as_bytes()).or_else(|fault| yaml().map_err(|_| fault))
     } else {
         yaml()

@@ -164,10 +164,10 @@ pub(crate) fn hash(x: i32, y: i32, seed: u32) -> f32 {
     (bits >> 8) as i32 as f32 / (1 << 24) as f32
 }
 
-/// Noise from 0 to 1 that varies smoothly along `x`, and is independent for each `lane`.
+/// Noise from 0 to 1 that varies smoothly along `x`, and is independent for each `channel`.
 #[inline]
-pub(crate) fn noise(x: f32, lane: i32, seed: u32) -> f32 {
-    mix(hash(floor(x), lane, seed), hash(floor(x) + 1, lane, seed), ease(0.0, 1.0, fract(x)))
+pub(crate) fn noise(x: f32, channel: i32, seed: u32) -> f32 {
+    mix(hash(floor(x), channel, seed), hash(floor(x) + 1, channel, seed), ease(0.0, 1.0, fract(x)))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A file for each format. Frames are drawn, encoded and written a few at a time, on every core.
+//! A file for each format. Frames are drawn, encoded and written in batches, on every core.
 
 pub(crate) mod apng;
 pub(crate) mod audio;
@@ -60,20 +60,23 @@ impl<'a> Film<'a> {
         encode: impl Fn(usize, Option<Pixels<'_>>, Pixels<'_>) -> T + Sync,
         mut write: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        // A thread also draws the frame before its run, so runs are as long as keeps all busy.
-        let (count, runs) = (self.moments.len(), 2 * rayon::current_num_threads());
-        let run = count.div_ceil(runs).clamp(4, 12);
-        let batch = run * runs;
-        let encode_run = |start: usize| {
+        /// The most encoded frames that are held at once.
+        const BATCH: usize = 48;
+        // A thread takes a run of frames, and must draw the one before it too. So runs are long,
+        // but short enough that each thread gets two.
+        let count = self.moments.len();
+        let run = count.min(BATCH).div_ceil(2 * rayon::current_num_threads()).max(4);
+        let encode_run = |start: usize, end: usize| {
             let (mut reader, encode) = (self.reader(), &encode);
-            (start..count.min(start + run)).map(move |index| {
+            (start..end.min(start + run)).map(move |index| {
                 let (before, current) = reader.show(index);
                 encode(index, before, current)
             })
         };
-        (0..count).step_by(batch).try_for_each(|first| {
-            let starts = (first..count.min(first + batch)).into_par_iter().step_by(run);
-            let frames: Vec<T> = starts.flat_map_iter(encode_run).collect();
+        (0..count).step_by(BATCH).try_for_each(|first| {
+            let end = count.min(first + BATCH);
+            let starts = (first..end).into_par_iter().step_by(run);
+            let frames: Vec<T> = starts.flat_map_iter(|start| encode_run(start, end)).collect();
             frames.into_iter().try_for_each(&mut write)
         })
     }

@@ -11,7 +11,7 @@ use super::yuv;
 use crate::system::files::{self, Keep};
 use crate::system::pending::Sink;
 use crate::system::process::Scratch;
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
 
 /// Fixed, because x264's output depends on it.
 const THREADS: &str = "2";
@@ -61,7 +61,7 @@ pub(crate) fn encode(film: Film<'_>, clip: Option<&Soundtrack>, out: &mut dyn Si
     }
     // ffmpeg exits 0 even when it could not write the end of its file.
     if is_whole(&output) {
-        files::each_piece(&output, limits::CARD, |piece| out.add(piece))?;
+        files::each_piece(&output, |piece| out.add(piece))?;
         return out.add(film.metadata);
     }
     Err(Error::io(format!("ffmpeg left an incomplete MP4 ({})", finished.complaint()))

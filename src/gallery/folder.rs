@@ -19,7 +19,7 @@ const ROOTS: [&str; 4] = ["index.html", "map.html", "assets", "agents"];
 type Digests = BTreeMap<String, BTreeSet<String>>;
 
 /// A folder that one build has to itself.
-pub(crate) struct Folder {
+pub(crate) struct SiteFolder {
     root: PathBuf,
     /// What earlier builds wrote, or were about to when they were stopped.
     earlier: BTreeSet<String>,
@@ -30,7 +30,7 @@ pub(crate) struct Folder {
     _lock: Option<File>,
 }
 
-impl Folder {
+impl SiteFolder {
     /// Checks that a gallery may be written here, and writes nothing.
     pub(crate) fn check(root: &Path, site: &Site, inputs: &[&Path]) -> Result<()> {
         let refuse = |message: String| {

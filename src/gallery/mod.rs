@@ -17,7 +17,7 @@ use std::path::Path;
 use url::Url;
 
 pub(crate) use self::agent::Agent;
-pub(crate) use self::folder::Folder;
+pub(crate) use self::folder::SiteFolder;
 use self::registry::Registry;
 pub(crate) use self::slug::Slug;
 use self::verifier::Verifier;
@@ -121,7 +121,11 @@ impl Site {
         files
     }
 
-    pub(crate) fn write_pages(&self, mut agents: Vec<Agent>, folder: &mut Folder) -> Result<()> {
+    pub(crate) fn write_pages(
+        &self,
+        mut agents: Vec<Agent>,
+        folder: &mut SiteFolder,
+    ) -> Result<()> {
         agents.sort_by_cached_key(|agent| {
             (Reverse(agent.rank), agent.name.to_lowercase(), agent.folder.clone())
         });

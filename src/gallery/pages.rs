@@ -11,7 +11,7 @@ use super::agent::Agent;
 use super::arrows::Router;
 use super::layout::{self, Group};
 use super::ties::{Kind, Tie, Ties};
-use super::{Folder, Site, TILTS};
+use super::{Site, SiteFolder, TILTS};
 use crate::card::TILT_GRID;
 use crate::profile::rank::Rank;
 use crate::text::{count, escape_markup, one_line, shorten};
@@ -49,7 +49,7 @@ struct Pages<'a> {
 }
 
 /// Writes every page and asset. `agents` are in the order shown.
-pub(super) fn write(site: &Site, agents: &[Agent], folder: &mut Folder) -> Result<()> {
+pub(super) fn write(site: &Site, agents: &[Agent], folder: &mut SiteFolder) -> Result<()> {
     let ties = Ties::among(agents);
     let groups = layout::groups(&ties.neighbours());
     let base = site.base_url.as_ref().map_or("", url::Url::as_str);

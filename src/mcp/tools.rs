@@ -202,7 +202,7 @@ fn import_agents(folder: &Folder, given: JsonObject) -> Result<CallToolResult> {
     let arguments::Import { source } = parse(given)?;
     let Outcome { report: sources, mut warnings } = folder.import(&source)?;
     let (mut agents, mut failures) = (Vec::new(), Vec::new());
-    for import::Source { name, outcome } in sources {
+    for import::SourceOutcome { name, outcome } in sources {
         let results = outcome.map_or_else(
             |error| vec![Err(error)],
             |mut source| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Code, Context, Input, Inputs, Outcome, shown};
-use crate::convert::apply::{Block, Host, Owner, Search, Target};
+use crate::convert::apply::{Block, BlockOwner, Host, Search, Target};
 use crate::persona::{face, file_name};
 use crate::resolver::Purpose;
 use crate::system::files::{self, Keep};
@@ -63,7 +63,7 @@ pub struct Item {
 struct Wearer {
     name: String,
     persona: Persona,
-    owner: Owner,
+    owner: BlockOwner,
 }
 
 impl Wearer {
@@ -81,7 +81,7 @@ impl Wearer {
             }
             Provenance::Broken(cause) => return Err(cause),
         };
-        let owner = Owner::new(&persona, did.as_ref());
+        let owner = BlockOwner::new(&persona, did.as_ref());
         Ok((Self { name: input.name(), persona, owner }, caution))
     }
 }
@@ -183,7 +183,7 @@ fn to_own_files(
     let mut jobs: Vec<(&Wearer, Target)> = Vec::new();
     for (wearer, path) in &wearers {
         // A block that one persona's key holds is no concern of a namesake's.
-        let is_anothers = |found: &Owner| {
+        let is_anothers = |found: &BlockOwner| {
             !found.admits(&wearer.owner) && wearers.iter().any(|(it, _)| found.admits(&it.owner))
         };
         let marked = search.marked(&wearer.owner).filter(|(found, _)| !is_anothers(found));

@@ -10,7 +10,7 @@ use super::card::produce::Job;
 use super::card::{Mode, Status};
 use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
-use crate::gallery::{Agent, Folder, Site, Slug};
+use crate::gallery::{Agent, Site, SiteFolder, Slug};
 use crate::resolver::Purpose;
 use crate::system::files;
 use crate::{Design, Diagnostic, Error, Persona, Result, limits};
@@ -59,7 +59,7 @@ pub fn build(
     let site = Site::new(title, base_url.as_deref(), *design, verifier.as_deref())?;
     let paths: Vec<&Path> =
         inputs.iter().filter_map(Input::path).chain(verifier.as_deref()).collect();
-    Folder::check(out, &site, &paths)?;
+    SiteFolder::check(out, &site, &paths)?;
     context.verifier()?;
     let loaded: Vec<_> =
         inputs.par_iter().map(|input| (input.name(), input.persona_to_publish())).collect();
@@ -78,7 +78,7 @@ pub fn build(
     }
     let slugs = Slug::for_each(&personas);
     let planned: BTreeSet<String> = site.files(&personas, &slugs);
-    let mut folder = Folder::claim(out, &site, planned)?;
+    let mut folder = SiteFolder::claim(out, &site, planned)?;
     let publish = |((persona, slug), name): ((Persona, Slug), String)| {
         publish(context, request, &site, &folder, persona, slug, &name).inspect(|_| progress())
     };
@@ -94,7 +94,7 @@ fn publish(
     context: &Context,
     request: &Request,
     site: &Site,
-    folder: &Folder,
+    folder: &SiteFolder,
     persona: Persona,
     slug: Slug,
     file: &str,

@@ -8,7 +8,7 @@ use super::signing::{Changes, Reuse, Signer, Signing};
 use super::{Code, Context, Input, Outcome, Summary, shown, summary};
 pub use crate::convert::plan::Status;
 pub use crate::convert::review::Doubt;
-use crate::convert::{Destination, Exclusions, Found, Gatherer, Importer, Plan, review};
+use crate::convert::{Exclusions, Found, Gatherer, Importer, OutputFolder, Plan, review};
 use crate::persona::face::{Face, Reference};
 use crate::system::{files, paths};
 use crate::trust::provenance::{self, claimed_did, claimed_key};
@@ -37,7 +37,7 @@ pub enum Output {
 }
 
 /// What became of one source. One that fails does not stop the others.
-pub struct Source {
+pub struct SourceOutcome {
     pub name: String,
     pub outcome: Result<Outcome<SourceReport>>,
 }
@@ -101,7 +101,7 @@ impl Preview {
     }
 }
 
-impl Source {
+impl SourceOutcome {
     /// The agents that were imported from it.
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
         let results = self.outcome.iter().flat_map(|outcome| &outcome.report.agents);
@@ -109,19 +109,19 @@ impl Source {
     }
 }
 
-pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source>>> {
+pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<SourceOutcome>>> {
     if request.mint {
         context.clock.stamp()?;
     }
     let (destination, folder) = match &request.output {
         Output::Folder(folder) => {
-            (Destination::in_folder(folder, context.is_confined())?, folder.as_path())
+            (OutputFolder::in_folder(folder, context.is_confined())?, folder.as_path())
         }
         Output::File(file) => {
             files::check_output(file, &request.sources)?;
-            (Destination::in_file(file)?, files::folder_of(file))
+            (OutputFolder::in_file(file)?, files::folder_of(file))
         }
-        Output::Report => (Destination::default(), Path::new(".")),
+        Output::Report => (OutputFolder::default(), Path::new(".")),
     };
     let Gatherer { mut found, warnings, .. } = gather(context, request, folder)?;
     if matches!(request.output, Output::Report) {
@@ -135,7 +135,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
             let report = SourceReport { ok, file, format: importer.name, agents };
             Ok(Outcome::new(report, importer.warning()))
         });
-        Source { name: found.name.clone(), outcome }
+        SourceOutcome { name: found.name.clone(), outcome }
     };
     Ok(Outcome::new(found.iter().zip(destination.plan(&found)).map(finish).collect(), warnings))
 }

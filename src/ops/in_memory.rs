@@ -7,10 +7,8 @@ use super::{Context, Input, Outcome, Summary, summary};
 use crate::card::carried;
 use crate::persona::face;
 use crate::resolver::Purpose;
-use crate::trust::provenance::{self, claimed_key};
-use crate::{
-    Backdrop, Card, CardFormat, CardOptions, Design, Error, Persona, Result, SecretKey, trust,
-};
+use crate::trust::provenance;
+use crate::{Backdrop, Card, CardFormat, CardOptions, Design, Error, Persona, Result, SecretKey};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -35,15 +33,8 @@ pub fn mint(context: &Context, input: &Input, request: &MintRequest) -> Result<O
     let key = request.key.as_ref().map_or_else(SecretKey::generate, SecretKey::parse)?;
     let persona = input.persona()?;
     let found = context.face(&persona, Purpose::Pin);
-    let face = face::found(&found);
     let changes = Changes { rekey: request.rekey, ..Changes::minting() };
-    let changes = signing::with_portrait(&changes, &persona, face);
-    let is_own = claimed_key(&persona).is_some_and(|did| did.is_ok_and(|did| did == key.did()));
-    let signed = if is_own && changes.are_settled(&persona, face) {
-        persona
-    } else {
-        trust::mint::sign(&persona, &key, face, &changes, &context.clock)?
-    };
+    let signed = signing::mint_with(&persona, &key, face::found(&found), &changes, &context.clock)?;
     let (warnings, text) =
         (signing::face_warnings(&found, &signed), signed.document().text().into());
     let profile = context.verifier()?.verify_with_face(signed, found);

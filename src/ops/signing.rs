@@ -9,12 +9,13 @@ use crate::identity::keystore::{Assigned, Owner, file_stem};
 pub use crate::identity::keystore::{Reuse, StoredKey};
 use crate::identity::{canonical, sha256_hex};
 use crate::persona::face::{self, Base, Face};
+use crate::system::clock::Clock;
 use crate::system::files::{self, Keep};
 use crate::system::paths;
 use crate::trust::mint;
 pub use crate::trust::mint::Changes;
 use crate::trust::provenance::{self, claimed_did, claimed_key};
-use crate::{Diagnostic, Did, Error, Persona, Result};
+use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey};
 
 /// Which key signs a persona that has none yet.
 #[derive(Clone, Debug)]
@@ -69,7 +70,7 @@ impl Signing<'_> {
         self.refuse_other_pictures(context)?;
         if changes.rekey {
             // A trial, since the keystore takes the file from its old key when it makes the new one.
-            mint::sign(persona, &crate::SecretKey::generate()?, face, &changes, &context.clock)?;
+            mint::sign(persona, &SecretKey::generate()?, face, &changes, &context.clock)?;
         }
         let Assigned { stored, note } = match self.choose(context) {
             // A portrait's pin is worth adding, and not worth failing for.
@@ -200,9 +201,24 @@ impl Signing<'_> {
     }
 }
 
+/// Mints with a key that the caller holds, and no keystore. A settled persona is not signed again.
+pub(crate) fn mint_with(
+    persona: &Persona,
+    key: &SecretKey,
+    face: Option<&Face>,
+    changes: &Changes,
+    clock: &Clock,
+) -> Result<Persona> {
+    let changes = with_portrait(changes, persona, face);
+    if claimed_did(persona) == Some(key.did()) && changes.are_settled(persona, face) {
+        return Ok(persona.clone());
+    }
+    mint::sign(persona, key, face, &changes, clock)
+}
+
 /// The changes, with the pin of the portrait if they add pins or the persona has that one.
 #[cfg(feature = "draw")]
-pub(crate) fn with_portrait(changes: &Changes, persona: &Persona, face: Option<&Face>) -> Changes {
+fn with_portrait(changes: &Changes, persona: &Persona, face: Option<&Face>) -> Changes {
     let is_wanted = changes.add_pin || persona.fields().extension.portrait_sha256.is_some();
     let portrait =
         face.filter(|_| is_wanted).and_then(|face| crate::card::portrait_digest(persona, face));
@@ -210,7 +226,7 @@ pub(crate) fn with_portrait(changes: &Changes, persona: &Persona, face: Option<&
 }
 
 #[cfg(not(feature = "draw"))]
-pub(crate) fn with_portrait(changes: &Changes, _: &Persona, _: Option<&Face>) -> Changes {
+fn with_portrait(changes: &Changes, _: &Persona, _: Option<&Face>) -> Changes {
     changes.clone()
 }
 

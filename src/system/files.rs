@@ -15,19 +15,16 @@ use crate::{Error, Result};
 
 /// Reads a regular file. Pipes and devices are refused before they can block.
 pub(crate) fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
-    let (file, size) = open(path, limit)?;
+    let (file, size) = open(path)?;
+    limit.check(size).map_err(|error| error.about(path.display()))?;
     read_stream(file, size, limit, |cause| Error::file("read", path, cause))
 }
 
-/// Like [`read`], a piece at a time.
+/// Reads a regular file of any size, a piece at a time.
 #[cfg(feature = "draw")]
-pub(crate) fn each_piece(
-    path: &Path,
-    limit: Size,
-    mut take: impl FnMut(&[u8]) -> Result<()>,
-) -> Result<()> {
+pub(crate) fn each_piece(path: &Path, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     use std::io::BufRead;
-    let (file, size) = open(path, limit)?;
+    let (file, size) = open(path)?;
     let mut reader = io::BufReader::with_capacity(1 << 17, file.take(size as u64));
     loop {
         let piece = reader.fill_buf().map_err(|cause| Error::file("read", path, cause))?;
@@ -37,7 +34,7 @@ pub(crate) fn each_piece(
     }
 }
 
-fn open(path: &Path, limit: Size) -> Result<(File, usize)> {
+fn open(path: &Path) -> Result<(File, usize)> {
     let failed = |cause: io::Error| Error::file("read", path, cause);
     let metadata = fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
@@ -45,7 +42,6 @@ fn open(path: &Path, limit: Size) -> Result<(File, usize)> {
         return Err(Error::io(format!("{} is {kind}, not a regular file", path.display())));
     }
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    limit.check(size).map_err(|error| error.about(path.display()))?;
     Ok((File::open(path).map_err(failed)?, size))
 }
 
@@ -222,11 +218,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8], keep: Keep) -> Result<()> {
     pending.commit()
 }
 
-/// The SHA-256 of a regular file, which is never all in memory.
+/// The SHA-256 of a regular file, if it has this length. It is never all in memory.
 #[cfg(feature = "draw")]
-pub(crate) fn sha256(path: &Path) -> Option<String> {
+pub(crate) fn sha256(path: &Path, length: usize) -> Option<String> {
+    fs::metadata(path).ok().filter(|file| file.len() == length as u64)?;
     let mut hasher = Sha256::new();
-    each_piece(path, limits::CARD, |piece| {
+    each_piece(path, |piece| {
         hasher.update(piece);
         Ok(())
     })

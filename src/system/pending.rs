@@ -97,7 +97,7 @@ impl PendingFile {
 
     #[cfg(feature = "draw")]
     pub(crate) fn sha256(&self) -> Option<String> {
-        super::files::sha256(self.file.path())
+        super::files::sha256(self.file.path(), self.length())
     }
 
     pub(crate) fn commit(self) -> Result<()> {

@@ -8,13 +8,13 @@ pub(super) const END: &str = "<!-- openagent:end -->";
 
 /// Whose block it is, as its first line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Owner {
+pub(crate) struct BlockOwner {
     pub(crate) id: String,
     /// Only a persona whose signature holds gets one written.
     pub(crate) did: Option<String>,
 }
 
-impl Owner {
+impl BlockOwner {
     pub(crate) fn new(persona: &Persona, did: Option<&Did>) -> Self {
         Self { id: persona.id().to_owned(), did: did.map(Did::to_string) }
     }
@@ -33,7 +33,7 @@ impl Owner {
     }
 }
 
-impl std::fmt::Display for Owner {
+impl std::fmt::Display for BlockOwner {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.id)?;
         self.did.iter().try_for_each(|did| write!(f, " {did}"))
@@ -44,7 +44,7 @@ impl std::fmt::Display for Owner {
 pub(crate) struct Block(pub(super) Vec<String>);
 
 impl Block {
-    pub(crate) fn new(persona: &Persona, owner: &Owner) -> Self {
+    pub(crate) fn new(persona: &Persona, owner: &BlockOwner) -> Self {
         let begin = format!("{BEGIN}{owner} (edit the persona, not this block) -->");
         let mut lines = vec![begin, String::new()];
         lines.extend(prompt(persona).split("\n\n").enumerate().flat_map(|(index, paragraph)| {

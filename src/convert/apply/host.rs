@@ -8,7 +8,7 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::block::{BEGIN, Block, END, Owner};
+use super::block::{BEGIN, Block, BlockOwner, END};
 use super::slot::{Quoting, Slot, Syntax};
 use crate::convert::{frontmatter, names};
 use crate::system::encoding::{self, Encoding};
@@ -28,7 +28,7 @@ pub(crate) struct Host {
 
 /// A block that is in a file.
 pub(crate) struct Present {
-    pub(crate) owner: Owner,
+    pub(crate) owner: BlockOwner,
     /// Counted from 1.
     pub(crate) line: usize,
     /// As they are written in the file, markers included.
@@ -226,7 +226,7 @@ fn find_unplaced(file: &str, slot: &Slot) -> Result<Option<Present>, (usize, &'s
         if open.is_none() && fence.is_some_and(|fence| fence.contains(&(at - start))) {
             continue;
         }
-        if let Some(owner) = Owner::in_marker(line) {
+        if let Some(owner) = BlockOwner::in_marker(line) {
             if open.is_some() || found.is_some() {
                 return Err((at, "opens a second block"));
             }

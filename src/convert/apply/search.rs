@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::block::{BEGIN, Owner};
+use super::block::{BEGIN, BlockOwner};
 use super::host::Host;
 use super::slot::Syntax;
 use crate::convert::Importer;
@@ -41,7 +41,7 @@ impl Target {
 }
 
 /// An agent that could be imported.
-struct Source {
+struct Candidate {
     file: PathBuf,
     importer: &'static Importer,
     draft: AgentDraft,
@@ -54,8 +54,8 @@ struct Source {
 #[derive(Default)]
 pub(crate) struct Search {
     /// By the digest that a record has of the agent.
-    sources: HashMap<String, Vec<Source>>,
-    blocks: Vec<(Owner, Target)>,
+    sources: HashMap<String, Vec<Candidate>>,
+    blocks: Vec<(BlockOwner, Target)>,
     /// Files with a marker that could not be read, and why.
     pub(crate) damaged: Vec<(PathBuf, Error)>,
 }
@@ -78,7 +78,8 @@ impl Search {
                 let is_in_other_checkout = !folders.iter().any(|it| is_own_file(it, &file));
                 let draft = draft.clone();
                 let identity = Agent::new(importer, &draft, "").identity;
-                let source = Source { file, importer, draft, nth, is_alone, is_in_other_checkout };
+                let source =
+                    Candidate { file, importer, draft, nth, is_alone, is_in_other_checkout };
                 search.sources.entry(identity).or_default().push(source);
             }
         }
@@ -109,8 +110,8 @@ impl Search {
     /// The prompts whose block has this id, or this key.
     pub(crate) fn marked<'a>(
         &'a self,
-        owner: &'a Owner,
-    ) -> impl Iterator<Item = &'a (Owner, Target)> {
+        owner: &'a BlockOwner,
+    ) -> impl Iterator<Item = &'a (BlockOwner, Target)> {
         self.blocks.iter().filter(move |(found, _)| found.id == owner.id || found.admits(owner))
     }
 
@@ -126,13 +127,13 @@ impl Search {
             Agent::new(source.importer, &source.draft, &origin).origin == record.origin
         });
         // A name and a path can be guessed. The digests of the agent's own words cannot.
-        let resembles = |source: &&Source| {
+        let resembles = |source: &&Candidate| {
             closest(&Agent::new(source.importer, &source.draft, ""), &[(0, &record)]).is_some()
         };
         let candidates = in_place.map_or(namesakes, std::slice::from_ref);
         // A copy in another checkout is that checkout's, unless it is the very file that was imported.
-        let is_ours = |source: &&Source| in_place.is_some() || !source.is_in_other_checkout;
-        let resembling: Vec<&Source> =
+        let is_ours = |source: &&Candidate| in_place.is_some() || !source.is_in_other_checkout;
+        let resembling: Vec<&Candidate> =
             candidates.iter().filter(is_ours).filter(resembles).collect();
         Some(match resembling.as_slice() {
             [source] => source.target().map(|it| Target { has_moved: in_place.is_none(), ..it }),
@@ -159,7 +160,7 @@ fn is_own_file(folder: &Path, file: &Path) -> bool {
     file.starts_with(&folder) && !file.ancestors().take_while(|it| *it != folder).any(is_checkout)
 }
 
-impl Source {
+impl Candidate {
     fn target(&self) -> Result<Target> {
         let no_prompt = || {
             Error::usage(format!("{} has no prompt of this agent's own", self.file.display()))

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::block::{BEGIN, END};
-use super::{Block, Host, Owner, without_blocks};
+use super::{Block, BlockOwner, Host, without_blocks};
 use crate::Persona;
 use crate::system::encoding;
 
@@ -50,7 +50,7 @@ fn block(rng: &mut Rng) -> Block {
         "voice": { "written": { "rules": [text(), text()], "sample": text() } },
     });
     let persona = Persona::parse(crate::document::emit::yaml(&persona)).unwrap();
-    Block::new(&persona, &Owner::new(&persona, None))
+    Block::new(&persona, &BlockOwner::new(&persona, None))
 }
 
 fn prose(rng: &mut Rng) -> String {

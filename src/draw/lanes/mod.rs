@@ -169,8 +169,12 @@ pub(crate) fn hash(x: Ints, y: impl Into<Ints>, seed: u32) -> Floats {
 
 /// As [`super::math::noise`].
 #[inline]
-pub(crate) fn noise(x: Floats, lane: i32, seed: u32) -> Floats {
-    mix(hash(x.floor(), lane, seed), hash(x.floor() + 1, lane, seed), ease(0.0, 1.0, fract(x)))
+pub(crate) fn noise(x: Floats, channel: i32, seed: u32) -> Floats {
+    mix(
+        hash(x.floor(), channel, seed),
+        hash(x.floor() + 1, channel, seed),
+        ease(0.0, 1.0, fract(x)),
+    )
 }
 
 #[cfg(test)]

@@ -97,7 +97,8 @@ pub(crate) fn insert(still: &mut Vec<u8>, wrapped: &[u8]) {
     let at = match Container::of(still) {
         Some(Container::Jpeg) => jpeg::place(still),
         Some(Container::Svg) => svg::place(still),
-        _ => super::chunks::HEADER_END,
+        Some(Container::Png) => super::chunks::HEADER_END,
+        Some(Container::Gif | Container::Webp | Container::Mp4) | None => return,
     };
     still.splice(at..at, wrapped.iter().copied());
 }

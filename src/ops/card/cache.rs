@@ -49,7 +49,7 @@ impl<'a> Slot<'a> {
             serde_json::from_slice(&files::read(&self.path, limits::CONFIG).ok()?).ok()?;
         let is_intact = || {
             files::stamp(self.card) == entry.stamp
-                || files::sha256(self.card).as_ref() == Some(&entry.sha256)
+                || files::sha256(self.card, entry.dimensions.bytes).as_ref() == Some(&entry.sha256)
         };
         (entry.key == self.key && is_intact()).then_some(entry.dimensions)
     }

@@ -82,7 +82,7 @@ impl Job<'_> {
         let (bytes, sha256) =
             (drawn.length(), (mode != Mode::Write).then(|| drawn.sha256()).flatten());
         let status = match mode {
-            _ if sha256.is_some() && sha256 == files::sha256(out) => Status::UpToDate,
+            _ if sha256.is_some() && sha256 == files::sha256(out, bytes) => Status::UpToDate,
             Mode::Check => Status::Stale,
             _ => drawn.save(out).map(|()| Status::Written)?,
         };

@@ -14,14 +14,14 @@ use crate::system::files;
 use crate::{Diagnostic, Error, Persona, Result};
 
 /// A folder that takes the exports of one run, each named after its persona's id.
-pub struct Folder {
+pub struct ExportFolder {
     path: PathBuf,
     force: bool,
     /// The input that has each name.
     taken: Mutex<HashMap<String, String>>,
 }
 
-impl Folder {
+impl ExportFolder {
     pub fn new(path: PathBuf, force: bool) -> Self {
         Self { path, force, taken: Mutex::default() }
     }

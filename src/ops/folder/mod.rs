@@ -105,7 +105,7 @@ impl Folder {
     }
 
     /// Imports a file or a folder. It signs nothing, since no one has read the result yet.
-    pub fn import(&self, source: &str) -> Result<Outcome<Vec<import::Source>>> {
+    pub fn import(&self, source: &str) -> Result<Outcome<Vec<import::SourceOutcome>>> {
         let request = import::Request {
             sources: vec![admitted(source)?],
             format: None,

@@ -11,8 +11,8 @@ pub use self::status::{Member, SourceReport, StatusReport, status};
 use super::{Context, Input, Outcome, shown};
 use crate::identity::keystore::StoredKey;
 use crate::resolver::Purpose;
-use crate::trust::registry::publish::Folder;
 pub use crate::trust::registry::publish::Listing;
+use crate::trust::registry::publish::RegistryFolder;
 use crate::trust::registry::settings;
 use crate::{Diagnostic, Did, Profile, Result};
 
@@ -29,12 +29,12 @@ pub struct Created {
 }
 
 pub fn init(folder: &Path, name: &str, expires: Option<&str>) -> Result<Created> {
-    Folder::create(folder, name, expires)?;
+    RegistryFolder::create(folder, name, expires)?;
     Ok(Created { name: name.to_owned() })
 }
 
 /// A registry that personas are being added to, from any number of threads.
-pub struct Additions(Mutex<Folder>);
+pub struct Additions(Mutex<RegistryFolder>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,7 +47,7 @@ pub struct Added {
 
 impl Additions {
     pub fn open(folder: &Path) -> Result<Self> {
-        Folder::open(folder).map(Mutex::new).map(Self)
+        RegistryFolder::open(folder).map(Mutex::new).map(Self)
     }
 
     pub fn add(
@@ -88,7 +88,7 @@ pub struct Removed {
 }
 
 pub fn remove(folder: &Path, slug: &str) -> Result<Removed> {
-    Folder::open(folder)?.remove(slug)?;
+    RegistryFolder::open(folder)?.remove(slug)?;
     Ok(Removed { slug: slug.to_owned() })
 }
 
@@ -100,7 +100,7 @@ pub struct Revoked {
 }
 
 pub fn revoke(context: &Context, folder: &Path, did: &str) -> Result<Outcome<Revoked>> {
-    let (did, mut folder) = (Did::parse(did)?, Folder::open(folder)?);
+    let (did, mut folder) = (Did::parse(did)?, RegistryFolder::open(folder)?);
     let removed = folder.revoke(&did, &context.clock)?;
     let unlisted = removed.is_empty().then(|| {
         Diagnostic::new("", "no member has this key")
@@ -124,7 +124,7 @@ pub fn sign(
     signer: &StoredKey,
     expires: Option<&str>,
 ) -> Result<Outcome<SignedIndex>> {
-    let (mut folder, did) = (Folder::open(folder)?, signer.key.did());
+    let (mut folder, did) = (RegistryFolder::open(folder)?, signer.key.did());
     let new_key = folder.published_key().filter(|old| *old != did).map(|old| {
         Diagnostic::new("", format!("this registry was last signed by another key, {old}"))
             .with_hint("its readers refuse it until they trust the new one")

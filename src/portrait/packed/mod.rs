@@ -41,7 +41,7 @@ struct Header {
 }
 
 #[derive(Clone)]
-enum Source {
+enum Origin {
     /// The pixels before they were encoded.
     Prepared { pixels: Pixmap, container: Container },
     /// It came out of a card. Encoding it again would change its digest.
@@ -50,7 +50,7 @@ enum Source {
 
 #[derive(Clone)]
 pub(crate) struct Packed {
-    source: Source,
+    source: Origin,
     header: Header,
     /// A square, as it was decoded. A colour may exceed its opacity.
     decoded: Pixmap,
@@ -72,7 +72,7 @@ impl Packed {
         let mut decoded = round_trip(&pixels, container)?;
         set_matte(&mut decoded, matte_of(&pixels));
         Ok(Self {
-            source: Source::Prepared { pixels, container },
+            source: Origin::Prepared { pixels, container },
             header: Header { span, face: face.map(in_255ths) },
             decoded,
             withheld: Withheld::default(),
@@ -100,7 +100,7 @@ impl Packed {
         if !is_blank || !matte.is_empty() && matte.len() != decoded.pixels().len() {
             return Err(malformed());
         }
-        Ok(Self { source: Source::File(bytes.to_vec()), header, decoded, withheld })
+        Ok(Self { source: Origin::File(bytes.to_vec()), header, decoded, withheld })
     }
 
     /// What `mint` pins. It is the same whichever tiles are withheld.
@@ -115,7 +115,7 @@ impl Packed {
 
     /// Leaves out each tile that `is_shown` refuses. It is given areas in shares of the side.
     pub(crate) fn keep_only(&mut self, is_shown: impl Fn(Area) -> bool) {
-        if let Source::Prepared { pixels, .. } = &mut self.source {
+        if let Origin::Prepared { pixels, .. } = &mut self.source {
             for tile in Tile::all(pixels.width()) {
                 if !tile.is_central() && !tile.is_clear(pixels) && !is_shown(tile.area()) {
                     self.withheld.add(tile, &self.decoded);
@@ -131,8 +131,8 @@ impl Packed {
 
     pub(crate) fn to_file(&self) -> Result<Vec<u8>> {
         let (pixels, container) = match &self.source {
-            Source::File(bytes) => return Ok(bytes.clone()),
-            Source::Prepared { pixels, container } => (pixels, *container),
+            Origin::File(bytes) => return Ok(bytes.clone()),
+            Origin::Prepared { pixels, container } => (pixels, *container),
         };
         let mut metadata = format!("{}\n", serde_json::json!(self.header)).into_bytes();
         self.withheld.write(&mut metadata, pixels.width());

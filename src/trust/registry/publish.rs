@@ -45,7 +45,7 @@ pub enum Listing {
     ListOnly,
 }
 
-pub(crate) struct Folder {
+pub(crate) struct RegistryFolder {
     root: PathBuf,
     index: EditedIndex,
     has_additions: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Folder {
     _lock: Option<fs::File>,
 }
 
-impl Folder {
+impl RegistryFolder {
     pub(crate) fn create(root: &Path, name: &str, expires: Option<&str>) -> Result<()> {
         source::check_name(name)?;
         if root.join("index.json").exists() {

@@ -175,11 +175,11 @@ mod with_a_broken_ffmpeg {
 fn a_streamed_animation_has_the_bytes_of_one_made_in_memory() {
     let sandbox = with_persona();
     for format in ["apng", "gif", "webp"] {
-        // More frames than are encoded at once.
-        let line = format!("card p.yaml -o a.{format} --width 160 --frames 40 --jobs 2");
-        let size = sandbox.run(&format!("{line} --json")).exits(0).json()["bytes"].clone();
+        // More frames than a batch holds, shared out differently each time.
+        let line = format!("card p.yaml -o a.{format} --width 160 --frames 53");
+        let size = sandbox.run(&format!("{line} --jobs 1 --json")).exits(0).json()["bytes"].clone();
         assert_eq!(size, sandbox.bytes(&format!("a.{format}")).len());
-        sandbox.run(&format!("{line} --check")).exits(0);
+        sandbox.run(&format!("{line} --jobs 5 --check")).exits(0);
     }
 }
 

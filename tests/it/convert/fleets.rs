@@ -251,5 +251,7 @@ fn an_eve_project_with_an_unreadable_file_is_not_imported_without_it() {
         let (sandbox, file) = (sandbox(), format!("in/eve/buoy-tender/agent/{name}"));
         sandbox.write(&file, [b"// caf\xe9\n", &sandbox.bytes(&file)[..]].concat());
         refused(&sandbox, "in/eve/buoy-tender/agent/instructions.md", "is not UTF-8");
+        std::fs::File::create(sandbox.path(&file)).unwrap().set_len(33 << 20).unwrap();
+        refused(&sandbox, "in/eve/buoy-tender/agent/instructions.md", "32 MiB");
     }
 }

@@ -148,7 +148,8 @@ impl Flat {
                 theme.accent
             }
         };
-        // The light travels less far, and least over a backdrop that a small subject leaves in view.
+        // In a thrifty format the light travels less far, and least over a backdrop that a small
+        // subject leaves in view.
         let is_thrifty = is_thrifty(options.format, purpose.has_depth);
         let in_view = backdrop.pixel_count as f32 / (scale * scale);
         let swing = if is_thrifty { 0.7 } else { 1.0 };

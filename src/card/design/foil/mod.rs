@@ -70,7 +70,7 @@ impl<'a> Foil<'a> {
         };
         let meanwhile = || {
             if matches!(input.face, ShownFace::File(_)) {
-                // These are kept, and the core would otherwise wait for the portrait.
+                // Fills the cache of colour tables while the portrait is prepared.
                 flat::tables(input, input.options.is_tilted(input.claims.credentials.tier));
             }
             layout::lay_out(input)

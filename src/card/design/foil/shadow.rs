@@ -37,7 +37,7 @@ impl Shadow {
         Self { columns, squares: cells.windows(columns + 2).map(square).collect() }
     }
 
-    /// How much of the light the subject blocks at points of one row, from 0 to 1.
+    /// How much of the light the subject blocks, from 0 to 1, at points of one row in design units.
     pub(super) fn at(&self, x: Floats, y: Floats) -> Floats {
         let (x, y) = ((x * (1.0 / CELL)).max(0.0), (y * (1.0 / CELL)).max(0.0));
         let [row, ..] = y.floor().to_array();

@@ -173,7 +173,7 @@ impl Subject {
         });
     }
 
-    /// Where it is opaque, among neighbouring pixels of a row.
+    /// Which of eight pixels in a row are opaque. Only the first one's place is read.
     #[inline]
     pub(super) fn is_opaque(&self, x: Floats, y: Floats) -> Mask {
         let ([x, ..], [y, ..]) = (x.to_array(), y.to_array());

@@ -69,7 +69,7 @@ impl Texel {
     }
 
     #[inline]
-    fn or(self, mask: Mask, other: Self) -> Self {
+    fn replaced_where(self, mask: Mask, other: Self) -> Self {
         Self {
             look: mask.select(other.look, self.look),
             groove: mask.select(other.groove, self.groove),
@@ -129,8 +129,8 @@ impl Surface {
         if mask.any() {
             let yes = yes();
             surface = Self {
-                under: surface.under.or(mask, yes.under),
-                top: surface.top.or(mask, yes.top),
+                under: surface.under.replaced_where(mask, yes.under),
+                top: surface.top.replaced_where(mask, yes.top),
                 cover: mask.select(yes.cover, surface.cover),
             };
         }
@@ -155,8 +155,8 @@ impl Surface {
     fn lay(&mut self, cover: Floats, top: Texel) {
         let (is_laid, is_whole) = (cover.above(0.0), !cover.below(1.0) & !top.is(Finish::Glitter));
         let is_buried = is_laid & self.cover.simd_gt(127) & !self.top.is(Finish::Glitter);
-        self.under = self.under.or(is_buried, self.top).or(is_whole, top);
-        self.top = self.top.or(is_laid, top);
+        self.under = self.under.replaced_where(is_buried, self.top).replaced_where(is_whole, top);
+        self.top = self.top.replaced_where(is_laid, top);
         self.cover = is_laid.select((cover * 255.0).round() & !is_whole, self.cover);
     }
 

@@ -8,7 +8,7 @@ use crate::cli::report::{Exit, Report};
 use crate::cli::secrets;
 use crate::cli::terminal::Text;
 use crate::convert::{CardVersion, ExportFormat};
-use crate::ops::export::folder::Folder;
+use crate::ops::export::folder::ExportFolder;
 use crate::ops::export::{self, Output, Request, agent_card, allowed_signers};
 use crate::ops::{Context, Input, Inputs, Outcome};
 use crate::text::count;
@@ -141,7 +141,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
     let settings = global.settings().registries(&args.registries);
     let workspace = |done| written(done, "EXPORTED", "OpenClaw workspace");
     if let Some(folder) = args.out_dir {
-        let (context, folder) = (Context::new(settings)?, Folder::new(folder, force));
+        let (context, folder) = (Context::new(settings)?, ExportFolder::new(folder, force));
         // In sequence, so that of two personas with one id it is always the first that is written.
         let batch = Batch::new(global.format()).in_sequence();
         return Ok(batch.run(&Inputs::gather(&args.files), |input| match format {
@@ -153,7 +153,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
         _ if args.to == Target::OpenClaw => {
             let out = out
                 .ok_or_else(|| Error::usage("a workspace is a folder").with_hint("pass -o DIR"))?;
-            Folder::new(out, force).workspace(&Context::new(settings)?, &input).map(workspace)
+            ExportFolder::new(out, force).workspace(&Context::new(settings)?, &input).map(workspace)
         }
         (Some(format), _) => {
             let request = Request { format, out, force };

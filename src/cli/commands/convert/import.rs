@@ -9,7 +9,7 @@ use crate::cli::report::{Exit, Format, Report};
 use crate::cli::terminal::{self, Text};
 use crate::convert::IMPORTERS;
 use crate::ops::Outcome;
-use crate::ops::import::{self, Agent, Output, Request, Source, Status};
+use crate::ops::import::{self, Agent, Output, Request, SourceOutcome, Status};
 use crate::system::files;
 use crate::text::count;
 use crate::{Error, Result};
@@ -92,7 +92,12 @@ pub(in crate::cli) fn from_character_card(
 }
 
 /// Text goes out agent by agent, with its warnings. JSON is one value for them all.
-fn print(outcome: Outcome<Vec<Source>>, is_many: bool, closing: Text, format: Format) -> Exit {
+fn print(
+    outcome: Outcome<Vec<SourceOutcome>>,
+    is_many: bool,
+    closing: Text,
+    format: Format,
+) -> Exit {
     terminal::warn(None, &outcome.warnings);
     let mut worst = Exit::Success;
     let mut show = |report: Report| {
@@ -105,7 +110,7 @@ fn print(outcome: Outcome<Vec<Source>>, is_many: bool, closing: Text, format: Fo
         json
     };
     let mut sources: Vec<Value> = Vec::new();
-    for Source { name, outcome } in outcome.report {
+    for SourceOutcome { name, outcome } in outcome.report {
         let failure = |error: Error| Report::failure(&error, Some(&name));
         let report = outcome.map_or_else(failure, |Outcome { report, warnings }| {
             let whole = Report::new(Exit::Success, &report, Text::new());
@@ -179,8 +184,8 @@ fn needing_a_look(agents: &[&Agent]) -> Text {
     }
 }
 
-fn closing(sources: &[Source], out_dir: &Path, is_dry_run: bool) -> Text {
-    let agents: Vec<&Agent> = sources.iter().flat_map(Source::agents).collect();
+fn closing(sources: &[SourceOutcome], out_dir: &Path, is_dry_run: bool) -> Text {
+    let agents: Vec<&Agent> = sources.iter().flat_map(SourceOutcome::agents).collect();
     if agents.is_empty() {
         return Text::new();
     }

@@ -1,7 +1,7 @@
 //! What is fixed on top of the card: the rims of the tab, the nameplate and the mount, the
 //! jewels, and the raised letters of the name.
 
-use super::{Fixed, LAMP, Material, SWEEP, Vector, dot, outward, scaled};
+use super::{LAMP, Material, SWEEP, Uniform, Vector, dot, outward, scaled};
 use crate::Tier;
 use crate::card::design::foil::shape::{DIVIDER, Mount, THICKNESS, inside_plate};
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
@@ -13,7 +13,7 @@ use crate::draw::math::{Real, angle, cos, length, nearest_whole, ramp, sin};
 /// A stone or a stud, in its setting.
 #[derive(Clone, Copy)]
 pub(in crate::card::design::foil) struct Jewel {
-    pub(in crate::card::design::foil) centre: Fixed,
+    pub(in crate::card::design::foil) centre: Uniform,
     radius: f32,
 }
 

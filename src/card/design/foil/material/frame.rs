@@ -1,6 +1,6 @@
 //! The frame: an outer and an inner rail, and between them a field in each tier's pattern.
 
-use super::{Fixed, LAMP, Material, Vector, dot, outward, scaled};
+use super::{LAMP, Material, Uniform, Vector, dot, outward, scaled};
 use crate::Tier;
 use crate::card::design::foil::shape::THICKNESS;
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
@@ -139,7 +139,7 @@ impl Material {
         const HALF_LENGTH: f32 = 15.0;
         const HALF_WIDTH: f32 = 4.7;
         /// The direction in which a leaf leaves the stem.
-        const LEAN: Fixed = (0.915, 0.403);
+        const LEAN: Uniform = (0.915, 0.403);
         let gold = |shade: Floats, slope| self.metal(Finish::Trim, shade, slope, spot.x, spot.y);
         let (side, out) = (spot.across.signum(), spot.across.abs());
         let ground = gold(0.26 + 0.06 * cos(spot.along / 4.0) * self.detail, Vector::default());

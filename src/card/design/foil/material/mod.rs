@@ -16,12 +16,12 @@ use crate::draw::shards::{Facet, Shards};
 /// A slope, or a direction on the card.
 type Vector = (Floats, Floats);
 /// One that is the same at every pixel.
-type Fixed = (f32, f32);
+type Uniform = (f32, f32);
 
 /// Where the lamp stands, as a direction from the card.
-const LAMP: Fixed = (-0.55, -0.83);
+const LAMP: Uniform = (-0.55, -0.83);
 /// How a tilt moves the bands of light on metal.
-const SWEEP: Fixed = (0.3, 0.1);
+const SWEEP: Uniform = (0.3, 0.1);
 
 #[inline]
 fn dot<T: Into<Floats>>(a: Vector, b: (T, T)) -> Floats {
@@ -53,7 +53,7 @@ pub(super) struct Material {
     /// From 1 to 0 as the card shrinks, since fine texture would turn to noise.
     detail: f32,
     /// The point behind the subject's head, from which the backdrop spreads.
-    centre: Fixed,
+    centre: Uniform,
     /// How much smaller than a card's the art is.
     spread: f32,
     /// Epic's ice, in the backdrop and in the frame.
@@ -122,7 +122,8 @@ impl Material {
     fn ice(&self, shards: &Shards, shade: Floats, seam: f32, x: Floats, y: Floats) -> Surface {
         let [facet, beside] = shards.facets(x, y);
         let cut = |facet: Facet| {
-            let random = |lane: i32| hash(facet.id.0 + facet.id.0 + lane, facet.id.1, self.seed);
+            let random =
+                |channel: i32| hash(facet.id.0 + facet.id.0 + channel, facet.id.1, self.seed);
             let (tint, angle) = (random(0), random(1));
             // Ice is clearest where it is thin.
             let thin = ramp(26.0 * seam, 0.0, facet.crack);
@@ -160,7 +161,7 @@ impl Material {
             return under;
         }
         let [angle, shade, lean] =
-            [1, 2, 3].map(|lane| hash(column, row, self.seed ^ (lane << 20)));
+            [1, 2, 3].map(|channel| hash(column, row, self.seed ^ (channel << 20)));
         let off_centre = length(fract(x / CELL) - 0.5, fract(y / CELL) - 0.5) * CELL;
         under.with(pick(has_flake, self.edge(0.9 + 0.9 * shade - off_centre), 0.0), || {
             Texel::new(
