@@ -53,7 +53,7 @@ pub fn scale(bench: &Bench) {
             time(stills),
             rate,
             memory,
-            time(once(&mut bench.ours(&line))),
+            time(median(|| once(&mut bench.ours(&line)))),
         ]);
         std::fs::remove_dir_all(bench.path("cards")).expect("the cards are removed");
     }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::claims::Credentials;
 use super::{CardOptions, Renderer};
 use crate::Profile;
-use crate::identity::{canonical, sha256_hex};
+use crate::identity::sha256_hex;
 
 impl Renderer {
     /// A digest of all that decides a card's bytes, short of the system's fonts and of ffmpeg.
@@ -35,7 +35,7 @@ impl Renderer {
                 clip.samples.iter().flat_map(|sample| sample.to_le_bytes()).collect::<Vec<u8>>(),
             )
         });
-        sha256_hex(canonical(&json!({
+        let inputs = json!({
             "release": env!("CARGO_PKG_VERSION"),
             "persona": profile.persona().value(),
             "credentials": Credentials::of(profile),
@@ -56,7 +56,8 @@ impl Renderer {
             "tiltGrid": tilt_grid,
             "proof": embeds_proof,
             "sound": sound,
-        })))
+        });
+        sha256_hex(inputs.to_string())
     }
 }
 

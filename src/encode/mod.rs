@@ -62,22 +62,20 @@ impl<'a> Film<'a> {
     ) -> Result<()> {
         /// The most encoded frames that are held at once.
         const BATCH: usize = 48;
-        // A thread takes a run of frames, and must draw the one before it too. So runs are long,
-        // but short enough that each thread gets two.
-        let count = self.moments.len();
-        let run = count.min(BATCH).div_ceil(2 * rayon::current_num_threads()).max(4);
-        let encode_run = |start: usize, end: usize| {
-            let (mut reader, encode) = (self.reader(), &encode);
-            (start..end.min(start + run)).map(move |index| {
+        let encode_run = |run: &[usize]| {
+            let mut reader = self.reader();
+            let frames = run.iter().map(|&index| {
                 let (before, current) = reader.show(index);
                 encode(index, before, current)
-            })
+            });
+            frames.collect::<Vec<T>>()
         };
-        (0..count).step_by(BATCH).try_for_each(|first| {
-            let end = count.min(first + BATCH);
-            let starts = (first..end).into_par_iter().step_by(run);
-            let frames: Vec<T> = starts.flat_map_iter(|start| encode_run(start, end)).collect();
-            frames.into_iter().try_for_each(&mut write)
+        Vec::from_iter(0..self.moments.len()).chunks(BATCH).try_for_each(|batch| {
+            // A thread takes a run of frames, and must draw the one before it too. So runs are
+            // long, but short enough that each thread gets two.
+            let run = batch.len().div_ceil(2 * rayon::current_num_threads()).max(4);
+            let runs: Vec<Vec<T>> = batch.par_chunks(run).map(encode_run).collect();
+            runs.into_iter().flatten().try_for_each(&mut write)
         })
     }
 

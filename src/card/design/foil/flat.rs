@@ -253,6 +253,10 @@ impl Flat {
         lay(row, figure, in_front);
         lay(row, &self.print.data().as_chunks().0[y * row.len()..], 0..row.len());
         self.fittings.iter().for_each(|layer| layer.paint(y, row, light));
+        if pose.depth.is_some() {
+            // The shifted backdrop has gaps.
+            pixels::update(row, |_, run| pixels::opaque(run));
+        }
         self.round_corners(down, row);
         self.stars.on_jewels.iter().for_each(|star| star.paint(down, row, pose.light, self.scale));
         if let Some(tilt) = pose.depth {
@@ -260,9 +264,8 @@ impl Flat {
         }
     }
 
-    /// Makes the row opaque, but for what lies outside the card.
+    /// Clears what lies outside the card.
     fn round_corners(&self, y: f32, row: &mut [[u8; 4]]) {
-        pixels::update(row, |_, run| pixels::opaque(run));
         let radius = self.shape.corner_radius();
         if y.min(self.shape.sheet.page().height - y) < radius {
             let span = (radius * self.scale) as usize;
