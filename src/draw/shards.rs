@@ -1,6 +1,6 @@
 //! Cracked ice: the cells around scattered points.
 
-use super::lanes::{Floats, Ints, Mask, pick};
+use super::lanes::{Floats, Ints, Mask, all, pick};
 use super::mark::Area;
 use super::math::{Real, floor, hash, length};
 
@@ -105,11 +105,11 @@ impl Shards {
         let mut nearest = [(Floats::from(f32::MAX), Ints::ZERO); 4];
         // The lanes are in a row, and seldom in more than one square.
         for (row, column) in (0..3).flat_map(|row| (first..last + 3).map(move |at| (row, at))) {
-            let (index, offset) = (row * self.columns + column, column - corners);
+            let (index, offset) = (row * self.columns + column, all(column) - corners);
             let (px, py) = self.points[index as usize];
-            let is_around: Mask = offset.simd_gt(-1) & offset.simd_lt(3);
+            let is_around: Mask = offset.simd_gt(all(-1)) & offset.simd_lt(all(3));
             let squared = pick(is_around, (px - x) * (px - x) + (py - y) * (py - y), f32::MAX);
-            let mut moving = (squared, Ints::splat(index));
+            let mut moving = (squared, all(index));
             for place in &mut nearest {
                 let (is_nearer, old) = (squared.below(place.0), *place);
                 *place = (moving.0.min(old.0), is_nearer.select(moving.1, old.1));

@@ -5,7 +5,7 @@ pub(crate) mod pixels;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use wide::bytemuck::cast;
-use wide::{f32x8, u32x8};
+use wide::f32x8;
 
 use super::math::{ROUNDER, Real, ease, fract, mix, whole_below};
 
@@ -18,10 +18,18 @@ pub(crate) type Mask = Ints;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Floats(f32x8);
 
+/// One number in every lane. `wide`'s own `splat` is a loop, which a build for size keeps.
+#[inline]
+pub(crate) fn all(n: i32) -> Ints {
+    // rustc turns a longer list of one value into that loop too.
+    let half = wide::i32x4::from_array([n, n, n, n]);
+    cast([half, half])
+}
+
 /// The numbers from `first` on.
 #[inline]
 pub(crate) fn counting(first: usize) -> Ints {
-    Ints::from_array([0, 1, 2, 3, 4, 5, 6, 7]) + first as i32
+    Ints::from_array([0, 1, 2, 3, 4, 5, 6, 7]) + all(first as i32)
 }
 
 /// `yes` where the mask holds, and `no` elsewhere.
@@ -70,7 +78,7 @@ impl Floats {
     /// As [`super::math::round`].
     #[inline]
     pub(crate) fn round(self) -> Ints {
-        cast::<_, Ints>((self + ROUNDER).0) - ROUNDER.to_bits() as i32
+        cast::<_, Ints>((self + ROUNDER).0) - all(ROUNDER.to_bits() as i32)
     }
 
     #[inline]
@@ -81,8 +89,8 @@ impl Floats {
 
 impl From<f32> for Floats {
     #[inline]
-    fn from(all: f32) -> Self {
-        Self(f32x8::splat(all))
+    fn from(number: f32) -> Self {
+        Self(cast(all(number.to_bits() as i32)))
     }
 }
 
@@ -160,7 +168,8 @@ impl Real for Floats {
 /// As [`super::math::hash`].
 #[inline]
 pub(crate) fn hash(x: Ints, y: impl Into<Ints>, seed: u32) -> Floats {
-    let (x, y, all) = (x.cast_unsigned(), y.into().cast_unsigned(), u32x8::splat);
+    let (x, y) = (x.cast_unsigned(), y.into().cast_unsigned());
+    let all = |bits: u32| all(bits as i32).cast_unsigned();
     let mut bits = (x * all(0x9e37_79b1)) ^ (y * all(0x85eb_ca77)) ^ all(seed);
     bits = (bits ^ (bits >> 15_u32)) * all(0x2c1b_3c6d);
     bits = (bits ^ (bits >> 12_u32)) * all(0x297a_2d39);

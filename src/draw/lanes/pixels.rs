@@ -3,7 +3,7 @@
 use wide::bytemuck::cast;
 use wide::{u8x32, u16x16};
 
-use super::{Ints, LANES};
+use super::{Ints, LANES, all};
 use crate::draw::mark;
 
 pub(crate) type Run = [[u8; 4]; LANES];
@@ -23,35 +23,40 @@ pub(crate) fn to_run(pixels: Ints) -> Run {
 
 #[inline]
 pub(crate) fn splat(pixel: [u8; 4]) -> Ints {
-    Ints::splat(i32::from_le_bytes(pixel))
+    all(i32::from_le_bytes(pixel))
 }
 
 #[inline]
 pub(crate) fn alpha(pixels: Ints) -> Ints {
-    (pixels >> 24) & Ints::splat(255)
+    (pixels >> 24) & all(255)
 }
 
 #[inline]
 pub(crate) fn with_alpha_of(pixels: Ints, other: Ints) -> Ints {
-    Ints::splat(ALPHA).bitselect(other, pixels)
+    all(ALPHA).bitselect(other, pixels)
 }
 
 #[inline]
 pub(crate) fn opaque(pixels: Ints) -> Ints {
-    pixels | Ints::splat(ALPHA)
+    pixels | all(ALPHA)
 }
 
 /// Red and blue, then green and alpha, with sixteen bits for each.
 #[inline]
 pub(crate) fn spread(pixels: Ints) -> [u16x16; 2] {
     let pairs: u16x16 = cast(pixels);
-    [pairs & u16x16::splat(255), pairs >> 8]
+    [pairs & both(255), pairs >> 8]
 }
 
 /// Undoes [`spread`], and divides by 256.
 #[inline]
 fn gather(even: u16x16, odd: u16x16) -> Ints {
-    cast::<u16x16, _>((even >> 8) | (odd & u16x16::splat(0xff00)))
+    cast::<u16x16, _>((even >> 8) | (odd & both(0xff00)))
+}
+
+#[inline]
+fn both(level: i32) -> u16x16 {
+    twice(all(level))
 }
 
 #[inline]
@@ -63,7 +68,7 @@ fn twice(share: Ints) -> u16x16 {
 pub(crate) fn dimmed(pixels: Ints, share: Ints) -> Ints {
     let ([even, odd], share) = (spread(pixels), twice(share));
     let scaled = |channels: u16x16| {
-        let product = channels * share + 128;
+        let product = channels * share + both(128);
         product + (product >> 8)
     };
     gather(scaled(even), scaled(odd))
@@ -72,25 +77,25 @@ pub(crate) fn dimmed(pixels: Ints, share: Ints) -> Ints {
 #[inline]
 pub(crate) fn blended(from: Ints, to: Ints, share: Ints) -> Ints {
     let (from, to, share) = (spread(from), spread(to), twice(share));
-    let mixed = |half: usize| from[half] * (256 - share) + to[half] * share + 128;
+    let mixed = |half: usize| from[half] * (both(256) - share) + to[half] * share + both(128);
     gather(mixed(0), mixed(1))
 }
 
 #[inline]
 pub(crate) fn over(top: Ints, under: Ints) -> Ints {
     let cover = alpha(top);
-    if cover.simd_eq(255).all() {
+    if cover.simd_eq(all(255)).all() {
         return top;
     }
-    let top = top & !cover.simd_eq(0);
-    cast(cast::<_, u8x32>(dimmed(under, 255 - cover)).saturating_add(cast(top)))
+    let top = top & !cover.simd_eq(Ints::ZERO);
+    cast(cast::<_, u8x32>(dimmed(under, all(255) - cover)).saturating_add(cast(top)))
 }
 
 /// Lays one row over another of the same length.
 pub(crate) fn lay(top: &[[u8; 4]], under: &mut [[u8; 4]]) {
     let ((top_runs, top_rest), (runs, rest)) = (top.as_chunks(), under.as_chunks_mut());
     for (top, under) in top_runs.iter().map(load).zip(runs) {
-        if !alpha(top).simd_eq(0).all() {
+        if !alpha(top).simd_eq(Ints::ZERO).all() {
             *under = to_run(over(top, load(under)));
         }
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::surface::{Light, StoredTexel, Surface};
-use crate::draw::lanes::{Floats, Ints, LANES, counting, pixels};
+use crate::draw::lanes::{Floats, Ints, LANES, all, counting, pixels};
 use crate::draw::mark::Area;
 use crate::draw::math::round;
 
@@ -44,7 +44,8 @@ impl Layer {
                     // The last patch of a row steps back, so as not to pass its end.
                     let column = start.min(width as usize - LANES);
                     let columns = counting(column);
-                    let is_wanted = columns.simd_ge(start as i32) & columns.simd_lt(end as i32);
+                    let is_wanted =
+                        columns.simd_ge(all(start as i32)) & columns.simd_lt(all(end as i32));
                     let x = (Floats::of(columns) + 0.5) * unit;
                     count += keep(
                         Surface::only(is_wanted, || pattern(x, y.into())),
@@ -76,7 +77,7 @@ impl Layer {
 
 /// Adds what shows of a surface, and counts its pixels.
 fn keep(Surface { under, top, cover }: Surface, column: u16, patches: &mut Vec<Patch>) -> u32 {
-    let (has_under, has_top) = (under.shows(), cover.simd_gt(0));
+    let (has_under, has_top) = (under.shows(), cover.simd_gt(Ints::ZERO));
     if has_under.any() {
         patches.push(Patch { texel: under.into(), column, cover: None });
     }

@@ -4,7 +4,7 @@
 use wide::bytemuck::cast;
 use wide::i16x16;
 
-use crate::draw::lanes::{Floats, Ints, LANES, Mask, pick};
+use crate::draw::lanes::{Floats, Ints, LANES, Mask, all, pick};
 use crate::draw::mark::Colour;
 use crate::draw::math::{Real, round};
 
@@ -55,9 +55,9 @@ impl Texel {
         groove: (G, G),
     ) -> Self {
         let shade = (shade.into().clamp(0.0, 1.0) * 255.0).round();
-        let low = |number: Floats| number.round() & Ints::splat(0xffff);
+        let low = |number: Floats| number.round() & all(0xffff);
         Self {
-            look: Ints::splat((finish as i32) << 24) | (shade << 16) | low(angle.into() * 65536.0),
+            look: all((finish as i32) << 24) | (shade << 16) | low(angle.into() * 65536.0),
             groove: low(groove.0.into() * 64.0) | ((groove.1.into() * 64.0).round() << 16),
         }
     }
@@ -65,7 +65,7 @@ impl Texel {
     #[inline]
     fn is(self, finish: Finish) -> Mask {
         let own: Ints = self.look >> 24;
-        own.simd_eq(finish as i32)
+        own.simd_eq(all(finish as i32))
     }
 
     #[inline]
@@ -78,7 +78,7 @@ impl Texel {
 
     #[inline]
     fn darken(&mut self, share: Floats) {
-        let bits = Ints::splat(255 << 16);
+        let bits = all(255 << 16);
         let shade = Floats::of((self.look & bits) >> 16);
         let target = pick(self.is(Finish::Shadow), 255.0, 0.0);
         self.look = bits.bitselect((shade + (target - shade) * share).round() << 16, self.look);
@@ -87,7 +87,7 @@ impl Texel {
     /// Where it is not so faint a shadow as to be clear.
     #[inline]
     pub(super) fn shows(self) -> Mask {
-        self.look.simd_gt((4 << 16) - 1)
+        self.look.simd_gt(all((4 << 16) - 1))
     }
 }
 
@@ -154,7 +154,7 @@ impl Surface {
 
     fn lay(&mut self, cover: Floats, top: Texel) {
         let (is_laid, is_whole) = (cover.above(0.0), !cover.below(1.0) & !top.is(Finish::Glitter));
-        let is_buried = is_laid & self.cover.simd_gt(127) & !self.top.is(Finish::Glitter);
+        let is_buried = is_laid & self.cover.simd_gt(all(127)) & !self.top.is(Finish::Glitter);
         self.under = self.under.replaced_where(is_buried, self.top).replaced_where(is_whole, top);
         self.top = self.top.replaced_where(is_laid, top);
         self.cover = is_laid.select((cover * 255.0).round() & !is_whole, self.cover);
@@ -195,7 +195,7 @@ impl Tables {
     /// The light when the card is tilted this far from rest, each way from about -1 to 1.
     pub(super) fn lit(&self, tilt: (f32, f32)) -> Light<'_> {
         let [x, y] = [tilt.0, tilt.1].map(|tilt| round(tilt * 1024.0));
-        Light { colours: &self.0, tilt: cast(Ints::splat((x & 0xffff) | (y << 16))) }
+        Light { colours: &self.0, tilt: cast(all((x & 0xffff) | (y << 16))) }
     }
 }
 
@@ -211,7 +211,7 @@ impl Light<'_> {
     pub(super) fn colours(&self, &[look, groove]: &StoredTexel) -> Ints {
         let look = Ints::from_array(look);
         let turned = look + cast::<_, i16x16>(groove).dot(self.tilt);
-        let index: Ints = Ints::splat(255).bitselect(turned >> 8, look >> 10);
+        let index: Ints = all(255).bitselect(turned >> 8, look >> 10);
         let (index, colours) = (index.to_array(), &self.colours[..TABLE_LENGTH]);
         Ints::from_array(std::array::from_fn(|lane| colours[index[lane] as usize % TABLE_LENGTH]))
     }
