@@ -51,8 +51,7 @@ use self::robot::Robot;
 use crate::draw::text::Fonts;
 #[cfg(feature = "convert")]
 use crate::encode;
-use crate::system::files;
-use crate::system::pending::Sink;
+use crate::system::files::{self, Sink};
 use crate::{Diagnostic, Profile, Result, limits};
 
 /// A rendered card.

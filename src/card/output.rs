@@ -7,7 +7,7 @@ use super::{CardFormat, CardOptions, Design};
 use crate::draw::scene::{Moment, Pixels, Scene};
 use crate::encode::metadata::{self, Container};
 use crate::encode::{self, Film};
-use crate::system::pending::Sink;
+use crate::system::files::Sink;
 use crate::text::shorten;
 use crate::{Error, Result};
 

@@ -7,7 +7,7 @@ use super::png::{self, Strip};
 use super::{Film, changed};
 use crate::Result;
 use crate::draw::scene::Pixels;
-use crate::system::pending::Sink;
+use crate::system::files::Sink;
 
 const LEVEL: u32 = 2;
 const BUSY_LEVEL: u32 = 5;

@@ -2,6 +2,7 @@
 
 pub(crate) mod apng;
 pub(crate) mod audio;
+mod bits;
 pub(crate) mod chunks;
 #[cfg(feature = "mp4")]
 mod ffmpeg;
@@ -10,14 +11,13 @@ pub(crate) mod jpeg;
 pub(crate) mod metadata;
 #[cfg(feature = "mp4")]
 pub(crate) mod mp4;
-mod palette;
 #[cfg(feature = "mp4")]
 pub(crate) mod playback;
 pub(crate) mod png;
 pub(crate) mod svg;
 #[cfg(feature = "webp")]
 pub(crate) mod webp;
-#[cfg(feature = "mp4")]
+#[cfg(any(feature = "mp4", feature = "webp"))]
 mod yuv;
 
 use std::ops::Range;

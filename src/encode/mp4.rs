@@ -8,8 +8,7 @@ use super::Film;
 use super::audio::{SAMPLE_RATE, Soundtrack};
 use super::ffmpeg::{self, H264_ENCODERS};
 use super::yuv;
-use crate::system::files::{self, Keep};
-use crate::system::pending::Sink;
+use crate::system::files::{self, Keep, Sink};
 use crate::system::process::Scratch;
 use crate::{Error, Result};
 
@@ -94,6 +93,8 @@ fn command(film: Film<'_>, encoder: &str, sound: Option<&Path>) -> Command {
         command.args(["-c:a", "aac", "-b:a", "96k"]);
     }
     let quality = match encoder {
+        // The card moves little between frames, so the narrowest search finds as much.
+        "libx264" if film.is_busy => "-preset veryfast -crf 23 -x264-params me=dia".to_owned(),
         "libx264" => "-preset veryfast -crf 23".to_owned(),
         _ => format!("-b:v {}", bits_per_frame(width * height, film.moments.len()) * film.fps),
     };
@@ -115,7 +116,7 @@ fn feed(film: Film<'_>, pipe: &mut dyn Write) -> io::Result<()> {
     let (mut canvas, mut planes) = (film.scene.canvas(), Vec::new());
     for &moment in film.moments {
         film.scene.draw(&mut canvas, moment);
-        yuv::convert(canvas.picture(), &mut planes);
+        yuv::convert(canvas.picture(), yuv::BT709, &mut planes);
         pipe.write_all(&planes)?;
     }
     Ok(())

@@ -1,13 +1,23 @@
-//! A frame as limited-range BT.709 Y, U and V planes. Converting here spares ffmpeg's slower scaler.
+//! A frame as limited-range Y, U and V planes. Converting here spares ffmpeg's and libwebp's slower code.
 
 use wide::bytemuck::cast;
 use wide::{i16x16, u16x16};
 
-use crate::draw::lanes::{Ints, LANES, pixels};
+use crate::draw::lanes::{Ints, LANES, all, pixels};
 use crate::draw::scene::Pixels;
 
+/// The weights of red, green and blue in Y, U and V, in 65536ths.
+pub(super) type Matrix = [[i32; 3]; 3];
+
+#[cfg(feature = "mp4")]
+pub(super) const BT709: Matrix =
+    [[11966, 40254, 4064], [-6596, -22188, 28784], [28784, -26145, -2639]];
+#[cfg(feature = "webp")]
+pub(super) const BT601: Matrix =
+    [[16839, 33060, 6420], [-9719, -19081, 28800], [28800, -24116, -4684]];
+
 /// The picture on black, with a black pixel added to an odd side.
-pub(super) fn convert(picture: Pixels<'_>, planes: &mut Vec<u8>) {
+pub(super) fn convert(picture: Pixels<'_>, [to_y, to_u, to_v]: Matrix, planes: &mut Vec<u8>) {
     let (width, height) = (picture.width.next_multiple_of(2), picture.height().next_multiple_of(2));
     planes.resize(width * height * 3 / 2, 0);
     let (luma, chroma) = planes.split_at_mut(width * height);
@@ -26,10 +36,10 @@ pub(super) fn convert(picture: Pixels<'_>, planes: &mut Vec<u8>) {
         }
         for run in 0..runs {
             let (upper, lower) = (on_black(&rows[0][run]), on_black(&rows[1][run]));
-            (lumas[0][run], lumas[1][run]) = (brightness(upper), brightness(lower));
+            (lumas[0][run], lumas[1][run]) = (brightness(to_y, upper), brightness(to_y, lower));
             let sum = [upper[0] + lower[0], upper[1] + lower[1]];
-            chromas[0][run] = colour(weigh([-6596, -22188, 28784], sum));
-            chromas[1][run] = colour(weigh([28784, -26145, -2639], sum));
+            chromas[0][run] = colour(weigh(to_u, sum));
+            chromas[1][run] = colour(weigh(to_v, sum));
         }
         for (y, line) in (top..).zip(&lumas) {
             luma[y * width..][..width].copy_from_slice(&line.as_flattened()[..width]);
@@ -50,14 +60,14 @@ fn on_black(run: &pixels::Run) -> [u16x16; 2] {
 
 #[inline]
 fn weigh([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> Ints {
-    let pair = |low: i32, high: i32| cast::<_, i16x16>(Ints::splat((low & 0xffff) | (high << 16)));
+    let pair = |low: i32, high: i32| cast::<_, i16x16>(all((low & 0xffff) | (high << 16)));
     even.cast_signed().dot(pair(red, blue)) + odd.cast_signed().dot(pair(green, 0))
 }
 
 #[inline]
-fn brightness([even, odd]: [u16x16; 2]) -> [u8; LANES] {
+fn brightness([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> [u8; LANES] {
     // Green's weight is too large for sixteen bits, so green is doubled instead.
-    let sums = weigh([11966, 40254 / 2, 4064], [even, odd + odd]);
+    let sums = weigh([red, green / 2, blue], [even, odd + odd]);
     let levels = (((sums + (1 << 15)) >> 16_u32) + 16).to_array();
     std::array::from_fn(|lane| levels[lane] as u8)
 }

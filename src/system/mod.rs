@@ -8,7 +8,6 @@ pub(crate) mod files;
 pub(crate) mod interrupt;
 pub(crate) mod net;
 pub(crate) mod paths;
-pub(crate) mod pending;
 pub(crate) mod private_keys;
 #[cfg(feature = "mp4")]
 pub(crate) mod process;

@@ -104,6 +104,22 @@ pub(crate) fn lay(top: &[[u8; 4]], under: &mut [[u8; 4]]) {
     }
 }
 
+/// The sum of the squares of the differences between two short rows, channel by channel.
+#[cfg(feature = "webp")]
+#[inline]
+pub(crate) fn squared_distance(one: &[[u8; 4]], other: &[[u8; 4]]) -> u32 {
+    let ((runs, rest), (other_runs, other_rest)) = (one.as_chunks(), other.as_chunks());
+    let mut sums = Ints::ZERO;
+    for (run, other) in runs.iter().zip(other_runs) {
+        for (levels, other) in spread(load(run)).into_iter().zip(spread(load(other))) {
+            let apart = (levels - other).cast_signed();
+            sums += apart.dot(apart);
+        }
+    }
+    let rest = rest.as_flattened().iter().zip(other_rest.as_flattened());
+    sums.reduce_add() as u32 + rest.map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>()
+}
+
 /// Changes each run of a row, given its first column. The last run may be padded.
 #[inline]
 pub(crate) fn update(row: &mut [[u8; 4]], mut change: impl FnMut(usize, Ints) -> Ints) {

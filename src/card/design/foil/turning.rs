@@ -7,7 +7,7 @@ use super::theme::{Theme, pearl};
 use super::{Pose, tilt_at};
 use crate::Tier;
 use crate::draw::lanes::pixels::{self, blended};
-use crate::draw::lanes::{Floats, Ints, LANES, counting};
+use crate::draw::lanes::{Floats, Ints, LANES, all, counting};
 use crate::draw::mark::{Area, Colour};
 use crate::draw::math::{Real, angle, cos, ramp, sin};
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
@@ -79,7 +79,7 @@ impl Turning {
         };
         let near = ramp(-GLOW_REACH, 0.0, inside);
         let stage = blended(pixels::splat(STAGE.0), glow, (near * near * near * 120.0).round());
-        let edge = blended(glow, pixels::splat([255; 4]), Ints::splat(70));
+        let edge = blended(glow, pixels::splat([255; 4]), all(70));
         blended(stage, edge, in_256ths(0.5 + inside * self.flat.scale * 0.7))
     }
 
@@ -178,7 +178,7 @@ fn sample(face: &[[u8; 4]], width: usize, x: Ints, y: Ints) -> Ints {
         (near[0][lane], near[1][lane]) = (from[0], from[1]);
         (near[2][lane], near[3][lane]) = (from[width], from[width + 1]);
     }
-    let share = |at: Ints| at & Ints::splat(255);
+    let share = |at: Ints| at & all(255);
     let along = |at: usize| blended(pixels::load(&near[at]), pixels::load(&near[at + 1]), share(x));
     blended(along(0), along(2), share(y))
 }

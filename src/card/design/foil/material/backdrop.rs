@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use super::{Material, SWEEP, Vector, scaled};
 use crate::Tier;
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
-use crate::draw::lanes::{Floats, Ints, noise, pick};
+use crate::draw::lanes::{Floats, all, noise, pick};
 use crate::draw::math::{
     Real, angle, cos, ease, fract, length, mix, nearest_whole, off_whole, ramp, sin, whole_below,
 };
@@ -178,7 +178,7 @@ impl Material {
         const RAYS: f32 = 16.0;
         let ray = nearest_whole(at.turn * RAYS);
         let off = (at.turn * RAYS - ray) * (TAU / RAYS) * at.radius;
-        let kind = ray.round() & Ints::splat(3);
+        let kind = ray.round() & all(3);
         let sized =
             |long, short, others| pick(kind.simd_eq(2), long, pick(kind.simd_eq(0), short, others));
         let (reach, root) = (sized(190.0, 72.0, 104.0), sized(21.0, 15.0, 14.0));

@@ -6,7 +6,7 @@ use crate::Tier;
 use crate::card::design::foil::shape::{DIVIDER, Mount, THICKNESS, inside_plate};
 use crate::card::design::foil::surface::{Finish, Surface, Texel};
 use crate::draw::distance::inside;
-use crate::draw::lanes::{Floats, Ints, hash, pick};
+use crate::draw::lanes::{Floats, all, hash, pick};
 use crate::draw::mark::Area;
 use crate::draw::math::{Real, angle, cos, length, nearest_whole, ramp, sin};
 
@@ -226,7 +226,7 @@ impl Material {
             let dome = || self.metal(Finish::Trim, 0.8, scaled(offset, 1.0 / 11.0), x, y);
             return shadow.with(self.edge(jewel.radius + 3.0 - distance), dome);
         }
-        let side = (angle(offset.0, offset.1) * 8.0).round() & Ints::splat(7);
+        let side = (angle(offset.0, offset.1) * 8.0).round() & all(7);
         let normal = (cos(Floats::of(side) / 8.0), sin(Floats::of(side) / 8.0));
         let reach = dot(offset, normal);
         let table = self.edge(jewel.radius * 0.52 - reach);

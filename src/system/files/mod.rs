@@ -1,13 +1,14 @@
 //! Bounded reads and atomic writes.
 
+mod pending;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use super::pending::Keep;
-use super::pending::{PendingFile, Sink};
+pub(crate) use self::pending::{Keep, PendingFile, Sink};
 use super::private_keys;
 use crate::diagnostic::Code;
 use crate::limits::{self, Size};

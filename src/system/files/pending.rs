@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::files::{NO_INPUTS, check_output, folder_of};
-use super::interrupt;
+use super::{NO_INPUTS, check_output, folder_of};
+use crate::system::interrupt;
 use crate::{Error, Result};
 
 /// How a file is written.
@@ -97,7 +97,7 @@ impl PendingFile {
 
     #[cfg(feature = "draw")]
     pub(crate) fn sha256(&self) -> Option<String> {
-        super::files::sha256(self.file.path(), self.length())
+        super::sha256(self.file.path(), self.length())
     }
 
     pub(crate) fn commit(self) -> Result<()> {

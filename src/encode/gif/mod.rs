@@ -1,13 +1,16 @@
 //! GIF. The first frame has a palette of its own and is dithered, which keeps skin smooth. Later
 //! frames hold only what changes, in a palette made of the colours that move.
 
+mod lzw;
+mod palette;
+
 use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::palette::{Palette, TRANSPARENT};
+use self::palette::{Palette, TRANSPARENT};
 use super::{Film, changed};
 use crate::draw::lanes::LANES;
 use crate::draw::scene::Pixels;
-use crate::system::pending::Sink;
+use crate::system::files::Sink;
 use crate::{Error, Result};
 
 /// Browsers slow a frame of 10 ms to 100 ms.
@@ -24,8 +27,7 @@ pub(crate) fn encode(film: Film<'_>, out: &mut dyn Sink) -> Result<()> {
             before.map_or_else(|| first.clone(), |before| later_frame(before, picture, &moving));
         frame.delay = film.delay(index, 100).max(100 / FASTEST) as u16;
         (frame.dispose, frame.transparent) = (DisposalMethod::Keep, Some(TRANSPARENT));
-        frame.make_lzw_pre_encoded();
-        frame.buffer.to_mut().shrink_to_fit();
+        frame.buffer = lzw::compress(&frame.buffer).into();
         frame
     };
     let failed = |cause| Error::io(format!("cannot encode the GIF: {cause}"));
