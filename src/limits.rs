@@ -136,6 +136,8 @@ mod importing {
     use super::{MIB, Size};
 
     pub(crate) const IMPORT: Size = Size { bytes: 32 * MIB, what: "an imported file" };
+    /// `verify` reads one as it does a persona.
+    pub(crate) const AGENT_CARD: Size = Size { what: "an AgentCard", ..super::PERSONA };
     pub(crate) const CHARX: Size = Size { bytes: 512 * MIB, what: "a CHARX file" };
     pub(crate) const TOML: Size = Size { bytes: MIB, what: "a TOML file" };
     pub(crate) const ZIP_ENTRIES: usize = 65_535;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::CardOptions;
 use super::design::Drawing;
 use super::page::Placed;
-use super::{CardFormat, CardOptions};
 use crate::diagnostic::Code;
 use crate::draw::text::font_advice;
 use crate::encode::gif::FASTEST;
@@ -104,7 +104,7 @@ pub(super) fn warnings(profile: &Profile, drawing: &dyn Drawing) -> Vec<Diagnost
 }
 
 pub(super) fn slowed_gif(options: &CardOptions) -> Option<Diagnostic> {
-    (options.format == CardFormat::Gif && options.fps > FASTEST).then(|| {
+    (options.played_fps() < options.fps).then(|| {
         let message = format!(
             "browsers play no GIF faster than {FASTEST} fps, so this one runs at {FASTEST}"
         );

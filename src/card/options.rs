@@ -176,6 +176,15 @@ impl CardOptions {
         self.design != Design::Classic && self.tilt.unwrap_or(by_default)
     }
 
+    /// The frames a second at which the file plays.
+    pub(crate) fn played_fps(&self) -> u32 {
+        if self.format == CardFormat::Gif {
+            self.fps.min(crate::encode::gif::FASTEST)
+        } else {
+            self.fps
+        }
+    }
+
     /// Whether an animation of this tier has anything to show, sound aside.
     pub(crate) fn moves(&self, tier: Tier) -> bool {
         moves(tier) || self.is_tilted(tier)

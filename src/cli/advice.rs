@@ -80,7 +80,7 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         Code::KeyNotForThisFile => {
             format!("{hint}: {}", on_file(&format!("mint --as {}", found.facts.get("did")?)))
         }
-        Code::NoKeyMade => format!("{hint} with --as"),
+        Code::NoKeyMade | Code::KeyAbandoned => format!("{hint} with --as"),
         Code::NoSuccession => {
             "if it is the same agent, restore the file, and rekey it with --old-key KEY".to_owned()
         }

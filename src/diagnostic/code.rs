@@ -50,6 +50,7 @@ codes! {
     WrongKey = "wrong-key",
     UnreadableKey = "unreadable-key",
     KeyAdopted = "key-adopted",
+    KeyAbandoned = "key-abandoned",
     KeyNotReused = "key-not-reused",
     KeyOfAnotherFile = "key-of-another-file",
     SharedKey = "shared-key",

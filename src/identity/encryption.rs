@@ -83,7 +83,7 @@ impl Identity {
         let identity = match age::ssh::Identity::from_buffer(text.as_bytes(), None) {
             Ok(plain @ age::ssh::Identity::Unencrypted(_)) => plain,
             Ok(age::ssh::Identity::Encrypted(locked)) => {
-                super::openssh::check_rounds(&text)?;
+                super::openssh::check_rounds(&super::openssh::parse(&text)?)?;
                 let unlocked = locked.decrypt(SecretString::from(passphrase()?.as_str()));
                 unlocked.map_err(|_| super::openssh::wrong_passphrase())?.into()
             }

@@ -19,30 +19,30 @@ pub(crate) fn is_private_key(text: &str) -> bool {
 
 /// An OpenSSH key of any type. `passphrase` is called only if the key has one.
 fn open(text: &str, passphrase: impl FnOnce() -> Result<Zeroizing<String>>) -> Result<PrivateKey> {
-    let key = PrivateKey::from_bytes(&der_of(text)).map_err(|_| unreadable())?;
+    let key = parse(text)?;
     if !key.is_encrypted() {
         return Ok(key);
     }
     if !key.algorithm().is_ed25519() {
         return Err(other_type(&key));
     }
-    check_rounds(text)?;
+    check_rounds(&key)?;
     key.decrypt(passphrase()?.as_bytes()).map_err(|_| wrong_passphrase())
 }
 
+pub(super) fn parse(text: &str) -> Result<PrivateKey> {
+    PrivateKey::from_bytes(&der_of(text))
+        .map_err(|_| not_a_private_key("an OpenSSH key that cannot be read"))
+}
+
 /// Refuses a key whose passphrase would take too long to try.
-pub(super) fn check_rounds(text: &str) -> Result<()> {
+pub(super) fn check_rounds(key: &PrivateKey) -> Result<()> {
     let most = limits::BCRYPT_ROUNDS;
-    let key = PrivateKey::from_bytes(&der_of(text)).map_err(|_| unreadable())?;
     if matches!(key.kdf(), ssh_key::Kdf::Bcrypt { rounds, .. } if *rounds > most) {
         return Err(Error::usage(format!("too slow to unlock: the limit is {most} rounds"))
             .with_hint("lower them with `ssh-keygen -p -a 100`"));
     }
     Ok(())
-}
-
-fn unreadable() -> Error {
-    not_a_private_key("an OpenSSH key that cannot be read")
 }
 
 pub(super) fn wrong_passphrase() -> Error {

@@ -3,6 +3,7 @@
 use image::ImageFormat;
 use serde::Serialize;
 
+use crate::system::encoding;
 use crate::{Error, Result};
 
 /// A format that a face may have.
@@ -74,6 +75,8 @@ pub(crate) fn needs_conversion(bytes: &[u8]) -> Option<&'static str> {
 }
 
 fn is_svg(bytes: &[u8]) -> bool {
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    text.starts_with(b"<") && text.windows(4).take(16 * 1024).any(|tag| tag == b"<svg")
+    encoding::lossy_text(bytes).is_ok_and(|text| {
+        let text = text.as_bytes().trim_ascii_start();
+        text.starts_with(b"<") && text.windows(4).take(16 * 1024).any(|tag| tag == b"<svg")
+    })
 }

@@ -54,6 +54,14 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     Ok(decode(bytes)?.0)
 }
 
+/// Like [`text`], but what is not UTF-8 becomes U+FFFD, and spoils only the part that holds it.
+pub(crate) fn lossy_text(bytes: &[u8]) -> Result<String> {
+    match bytes {
+        [0xfe | 0xff, ..] => text(bytes),
+        _ => text(String::from_utf8_lossy(bytes).as_bytes()),
+    }
+}
+
 /// A JSON file in any supported encoding.
 pub(crate) fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let text = text(bytes)?;

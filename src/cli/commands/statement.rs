@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{self, Exit, Format, Report};
-use crate::cli::terminal::Text;
+use crate::cli::terminal::{self, Text};
 use crate::ops::{Context, statements};
 use crate::{ErrorKind, Result};
 
@@ -38,6 +38,12 @@ impl Revocations {
 /// A statement, printed as it is.
 pub(super) fn document(statement: impl Serialize) -> Report {
     Report::new(Exit::Success, &statement, Text::new())
+}
+
+/// One that the user's key made. A warning goes to stderr alone, as it is no part of the statement.
+pub(super) fn signed(context: &Context, signer: Option<&str>, statement: impl Serialize) -> Report {
+    terminal::warn(None, statements::abandoned_default(context, signer).as_slice());
+    document(statement)
 }
 
 /// A verdict of yes.

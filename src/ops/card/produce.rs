@@ -8,8 +8,7 @@ use super::cache::{Key, Slot};
 use crate::card::fit;
 use crate::identity::sha256_hex;
 use crate::ops::Context;
-use crate::system::files::{self, Keep};
-use crate::system::pending::PendingFile;
+use crate::system::files::{self, Keep, PendingFile};
 use crate::{Card, CardOptions, Diagnostic, Profile, Renderer, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,10 +111,10 @@ impl Job<'_> {
         let streams = options.format.is_animated() && budget.is_none() && mode != Mode::Check;
         if streams && let Ok(mut file) = PendingFile::new(out, Keep::Derived) {
             let card = renderer.stream(profile, options, &mut file)?;
-            return Ok(Drawn { card, fps: options.fps, file: Some(file) });
+            return Ok(Drawn { card, fps: options.played_fps(), file: Some(file) });
         }
         let (card, fitted) = fit::within(renderer, profile, options, budget.unwrap_or(usize::MAX))?;
-        Ok(Drawn { card, fps: fitted.fps, file: None })
+        Ok(Drawn { card, fps: fitted.played_fps(), file: None })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::ops::keys::find;
 use crate::ops::signing::StoredKey;
 use crate::ops::{Context, Input, Outcome};
 use crate::trust::agent_card::{self, Signed};
-use crate::{Did, Error, Result, text};
+use crate::{Did, Error, Result, limits, text};
 
 /// `card` with the persona's did in it, signed by the persona's key, which is `key` if given.
 pub fn sign(
@@ -36,10 +36,10 @@ pub fn sign(
         })?,
     };
     let sign = |given: Document| agent_card::sign::sign(given.value(), id, &stored.key);
-    let (signed, warnings) =
-        card.document().and_then(sign).map_err(|cause| unusable(card, &cause))?;
+    let given = card.read(limits::AGENT_CARD).and_then(|bytes| Document::parse(&bytes));
+    let (signed, warnings) = given.and_then(sign).map_err(|cause| unusable(card, &cause))?;
     let bytes = (text::pretty_json(&signed) + "\n").into_bytes();
-    crate::limits::PERSONA.check(bytes.len()).map_err(|cause| cause.about("the signed card"))?;
+    limits::AGENT_CARD.check(bytes.len()).map_err(|cause| cause.about("the signed card"))?;
     let bytes = output.deliver(context, bytes, |old| is_signed_by(old, &did))?;
     Ok(Outcome::new(Report::new(input.name(), id, "a2a", output, bytes), warnings))
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use self::read::{read_all, read_log, read_one};
 use super::keys::find;
-use super::{Context, Input, Outcome};
+use super::{Code, Context, Input, Outcome};
 use crate::system::clock;
 pub use crate::trust::delegation::Statement;
 use crate::trust::delegation::{self, Ledger, Terms};
@@ -23,6 +23,15 @@ use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey};
 
 fn key(context: &Context, signer: Option<&str>) -> Result<SecretKey> {
     Ok(signer.map_or_else(|| find::own(context), |name| find::named(context, name))?.key)
+}
+
+/// A warning, if the key that signs when none is named is one that a persona gave up.
+pub fn abandoned_default(context: &Context, signer: Option<&str>) -> Option<Diagnostic> {
+    let store = context.keystore().ok().filter(|_| signer.is_none())?;
+    let did = SecretKey::load(store.own_path()).ok()?.did();
+    let message = format!("this home's own key, {did}, was given up for a new one");
+    let warning = Diagnostic::new("", message).with_hint("name the persona that is to sign");
+    store.is_abandoned(&did).then(|| warning.with_code(Code::KeyAbandoned))
 }
 
 fn registries(context: &Context) -> Result<&Registries> {

@@ -6,8 +6,8 @@ use crate::ops::Input;
 use crate::system::encoding;
 use crate::{Error, Result, limits};
 
-fn read_text(input: &Input) -> Result<String> {
-    let text = encoding::text(&input.read(limits::STATEMENTS)?);
+fn read_text(input: &Input, decode: fn(&[u8]) -> Result<String>) -> Result<String> {
+    let text = decode(&input.read(limits::STATEMENTS)?);
     // Each file that was appended may have brought a byte order mark of its own.
     text.map(|text| text.replace("\n\u{feff}", "\n")).map_err(|error| error.about(input.name()))
 }
@@ -25,7 +25,7 @@ fn values(text: &str) -> serde_json::Result<Vec<Value>> {
 
 /// One object, an array, or objects one after another.
 pub(super) fn read_all(input: &Input) -> Result<Vec<Value>> {
-    let text = read_text(input)?;
+    let text = read_text(input, encoding::text)?;
     encoding::check_json(&text).map_err(|error| error.about(input.name()))?;
     values(&text)
         .map_err(|cause| Error::syntax(format!("{}: not valid JSON: {cause}", input.name())))
@@ -33,7 +33,7 @@ pub(super) fn read_all(input: &Input) -> Result<Vec<Value>> {
 
 /// Like [`read_all`], but a damaged record is `None` and costs no other.
 pub(super) fn read_log(input: &Input) -> Result<Vec<Option<Value>>> {
-    records(&read_text(input)?).map_err(|error| error.about(input.name()))
+    records(&read_text(input, encoding::lossy_text)?).map_err(|error| error.about(input.name()))
 }
 
 fn records(text: &str) -> Result<Vec<Option<Value>>> {

@@ -143,6 +143,10 @@ fn an_svg_is_drawn_as_editors_save_it() {
     let (format, pixels) = decode(saved.as_bytes()).unwrap();
     assert_eq!((format, pixels.width(), pixels.height()), (Format::Svg, 900, 450));
     assert_eq!(pixels.data()[4000..4004], [255, 0, 0, 255]);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = saved.replace("?>", " encoding=\"UTF-16\"?>");
+        assert!(decode(&Vec::from_iter(wide.encode_utf16().flat_map(unit))).unwrap().1 == pixels);
+    }
 }
 
 #[test]

@@ -20,7 +20,8 @@ fn the_widest_and_the_longest_cards_render() {
     capped(&sandbox, "card p.yaml -o a.gif --width 160 --frames 240 --fps 60 --jobs 2")
         .exits(0)
         .says("240f")
-        .says("50 fps");
+        .says("50 fps")
+        .says("240f@50fps");
 }
 
 #[test]

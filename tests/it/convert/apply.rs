@@ -19,6 +19,14 @@ fn tree(sandbox: &Sandbox, folder: &str) -> BTreeMap<std::path::PathBuf, Vec<u8>
 }
 
 #[test]
+fn a_file_does_not_grow_past_what_can_be_read_again() {
+    let (sandbox, largest) = (with_reed(), format!("{}\n", "a".repeat((1 << 20) - 1)).repeat(32));
+    sandbox.write("AGENTS.md", &largest);
+    sandbox.run("apply reed.persona.yaml AGENTS.md").exits(2).says("with the block").says("32 MiB");
+    assert!(sandbox.read("AGENTS.md") == largest);
+}
+
+#[test]
 fn a_block_is_added_checked_updated_and_removed() {
     let sandbox = with_reed();
     let original = sandbox.read("AGENTS.md");

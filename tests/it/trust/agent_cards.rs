@@ -61,6 +61,24 @@ pub fn verify(sandbox: &Sandbox, card: &Value, flags: &str) -> Run {
 }
 
 #[test]
+fn no_card_is_signed_past_what_a_reader_takes() {
+    let (sandbox, mut card) = (with_crew(), draft());
+    let others = |count: usize| {
+        let signature = |n| json!({ "protected": "e30", "signature": format!("A{n}") });
+        (0..count).map(signature).collect::<Value>()
+    };
+    card["signatures"] = others(63);
+    verify(&sandbox, &signed(&sandbox, &card), "").exits(0);
+    card["signatures"] = others(64);
+    export(&sandbox, &card).exits(2).says("64 signatures");
+    for (room, part) in [(0, "the card"), (600, "the signed card")] {
+        let mut card = draft();
+        card["description"] = "a".repeat((1 << 20) - room).into();
+        export(&sandbox, &card).exits(2).says(part).says("an AgentCard is 1 MiB");
+    }
+}
+
+#[test]
 fn a_signed_card_names_the_persona_and_holds_no_empty_value() {
     let sandbox = with_crew();
     let card = signed(&sandbox, &untidy());

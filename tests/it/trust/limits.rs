@@ -144,6 +144,17 @@ fn keys_faces_statements_and_configuration_have_limits_too() {
 }
 
 #[test]
+fn trusting_a_registry_does_not_grow_the_configuration_past_its_limit() {
+    let sandbox = with_pilot();
+    publish(&sandbox, "site", &listing(1), HARBOUR);
+    let config = json!({ "registries": [], "note": "a".repeat(MIB - 100) }).to_string();
+    sandbox.write("home/registries.json", &config);
+    let line = format!("registry trust harbour site --key {}", did(HARBOUR));
+    sandbox.run(&line).exits(2).says("1 MiB");
+    assert!(sandbox.read("home/registries.json") == config);
+}
+
+#[test]
 fn a_pipe_is_refused_before_it_can_block() {
     let sandbox = with_pilot();
     sandbox.tool("mkfifo pipe").exits(0);

@@ -225,12 +225,32 @@ fn as_picks_a_persona_s_key() {
 }
 
 #[test]
+fn signing_with_a_key_that_was_given_up_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", persona("a"));
+    sandbox.run("mint a.yaml").exits(0);
+    sandbox.run("handshake present").exits(0).omits("warning");
+    sandbox.run("mint a.yaml --rekey").exits(0);
+    for line in [
+        "handshake present".to_owned(),
+        format!("receipt sign --task a --result b --to {}", did(4)),
+        format!("delegation revoke --leaf {}", did(4)),
+    ] {
+        let run = sandbox.run(&line).exits(0).says("given up").says("--as");
+        assert!(run.json().get("warnings").is_none());
+        sandbox.run(&format!("{line} --as a.yaml")).exits(0).omits("warning");
+    }
+}
+
+#[test]
 fn neither_byte_order_marks_nor_many_cut_records_cost_a_history_a_receipt() {
     let sandbox = Sandbox::new();
     let [first, second] = ["2026-01-01", "2026-01-02"].map(|at| super::support::receipt(3, 7, at));
+    let half_a_letter = b"{\"receipt\":{\"title\":\"\xc3\n";
     for (log, total) in [
-        (format!("\u{feff}{first}\u{feff}{second}"), 2),
-        (format!("{first}{}{second}", "{\"receipt\":{\"v\n".repeat(60)), 62),
+        (format!("\u{feff}{first}\u{feff}{second}").into_bytes(), 2),
+        (format!("{first}{}{second}", "{\"receipt\":{\"v\n".repeat(60)).into_bytes(), 62),
+        ([first.as_bytes(), half_a_letter, second.as_bytes()].concat(), 3),
     ] {
         sandbox.write("log", log);
         let history = sandbox.run(&format!("receipt history log --self {}", did(3))).json();

@@ -7,6 +7,7 @@ use resvg::usvg::{self, ImageHrefResolver, roxmltree};
 use tiny_skia::{Pixmap, Transform};
 
 use super::{Format, damaged};
+use crate::system::encoding;
 use crate::{Error, Result, limits};
 
 /// The longer side of the drawing, in pixels: the first of these at which it is within the limit.
@@ -14,7 +15,7 @@ const SIDES: [f32; 3] = [900.0, 640.0, 450.0];
 
 pub(super) fn draw(bytes: &[u8]) -> Result<Pixmap> {
     limits::SVG.check(bytes.len())?;
-    let text = String::from_utf8_lossy(bytes);
+    let text = encoding::lossy_text(bytes)?;
     let options = roxmltree::ParsingOptions {
         // Illustrator declares its namespaces as entities.
         allow_dtd: true,
@@ -24,10 +25,7 @@ pub(super) fn draw(bytes: &[u8]) -> Result<Pixmap> {
     if !elements::has_small_entities(&text) {
         return Err(too_complex("its entities are nested, or grow too large"));
     }
-    let document = match roxmltree::Document::parse_with_options(
-        text.trim_start_matches('\u{feff}').trim_start(),
-        options,
-    ) {
+    let document = match roxmltree::Document::parse_with_options(text.trim_start(), options) {
         Err(roxmltree::Error::NodesLimitReached) => return Err(too_many_elements()),
         parsed => parsed.map_err(damaged)?,
     };
