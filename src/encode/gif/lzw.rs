@@ -7,6 +7,9 @@ use crate::encode::bits::Bits;
 const WIDEST: u32 = 12;
 /// Four slots for each code.
 const SLOT_BITS: u32 = WIDEST + 2;
+/// The `gif` crate spends a code on this follower of a string, but does not store it. Nor do we,
+/// since a `classic` card keeps its bytes.
+const FORGOTTEN_FOLLOWER: u16 = 17;
 
 /// The bits in an index, and then the codes.
 pub(super) fn compress(mut indices: &[u8]) -> Vec<u8> {
@@ -33,12 +36,15 @@ struct Table {
     slots: Vec<u32>,
     /// The codes of one transparent pixel, of two, and so on.
     runs: Vec<u32>,
+    /// For each code, how many others extend it by one index.
+    followers: Vec<u16>,
     last: u32,
 }
 
 impl Table {
     fn new(last: u32) -> Self {
-        Self { slots: vec![0; 1 << SLOT_BITS], runs: vec![TRANSPARENT.into()], last }
+        let (slots, followers) = (vec![0; 1 << SLOT_BITS], vec![0; 1 << WIDEST]);
+        Self { slots, runs: vec![TRANSPARENT.into()], followers, last }
     }
 
     fn width(&self) -> u32 {
@@ -52,18 +58,25 @@ impl Table {
         *indices = &indices[run.max(1)..];
         self.last += 1;
         while let [next, rest @ ..] = *indices {
-            let key = (code << 8) | u32::from(*next);
-            let slot = self.slot(key);
+            let slot = self.slot(key(code, *next));
             if self.slots[slot] == 0 {
-                self.slots[slot] = (key << WIDEST) | self.last;
-                if *next == TRANSPARENT && self.runs.last() == Some(&code) {
-                    self.runs.push(self.last);
-                }
+                self.store(slot, code, *next);
                 break;
             }
             (code, *indices) = (self.slots[slot] % (1 << WIDEST), rest);
         }
         code
+    }
+
+    fn store(&mut self, slot: usize, code: u32, next: u8) {
+        self.followers[code as usize] += 1;
+        if self.followers[code as usize] == FORGOTTEN_FOLLOWER {
+            return;
+        }
+        self.slots[slot] = (key(code, next) << WIDEST) | self.last;
+        if next == TRANSPARENT && self.runs.last() == Some(&code) {
+            self.runs.push(self.last);
+        }
     }
 
     /// Where a key is, or else where it belongs.
@@ -74,6 +87,10 @@ impl Table {
         }
         slot
     }
+}
+
+fn key(code: u32, next: u8) -> u32 {
+    (code << 8) | u32::from(next)
 }
 
 /// How many transparent pixels come first.
