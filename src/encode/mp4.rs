@@ -116,7 +116,7 @@ fn feed(film: Film<'_>, pipe: &mut dyn Write) -> io::Result<()> {
     let (mut canvas, mut planes) = (film.scene.canvas(), Vec::new());
     for &moment in film.moments {
         film.scene.draw(&mut canvas, moment);
-        yuv::convert(canvas.picture(), yuv::BT709, &mut planes);
+        yuv::convert(canvas.picture(), yuv::MP4, &mut planes);
         pipe.write_all(&planes)?;
     }
     Ok(())

@@ -156,6 +156,51 @@ fn a_busy_webp_never_drifts_far() {
     });
 }
 
+/// One colour that warms as time goes by, under a translucent first pixel.
+#[cfg(feature = "webp")]
+struct Wash((u32, u32));
+
+#[cfg(feature = "webp")]
+impl Scene for Wash {
+    fn size(&self) -> (u32, u32) {
+        self.0
+    }
+
+    fn canvas(&self) -> Canvas {
+        Canvas::new(Pixmap::new(self.0.0, self.0.1).unwrap())
+    }
+
+    fn draw(&self, canvas: &mut Canvas, moment: Moment) {
+        let colour = Colour::hex(0x2040c0).towards(Colour::hex(0xe6b432), moment.progress);
+        canvas.pixels_mut().fill(colour.0);
+        canvas.pixels_mut()[0][3] = 100;
+    }
+
+    fn pixels_of(&self, area: Area, _: Moment) -> PixelRect {
+        pixel_rect(area, 1.0, self.0)
+    }
+}
+
+#[test]
+#[cfg(feature = "webp")]
+fn a_busy_webp_keeps_its_odd_edges_and_translucent_pixels_through_any_frames() {
+    for (size, times) in
+        [((33, 49), &[0.0, 1.0, 1.0][..]), ((32, 47), &[0.0, 1.0]), ((35, 32), &[1.0])]
+    {
+        let moments = Vec::from_iter(times.iter().map(|&at| Moment { light: at, progress: at }));
+        let scene = Wash(size);
+        let film = Film { is_busy: true, ..Film::new(&scene, &moments, 15) };
+        let decoder = WebPDecoder::new(Cursor::new(file(|out| webp::encode(film, out)))).unwrap();
+        let frames = decoder.into_frames().collect_frames().unwrap();
+        assert_eq!(frames.len(), times.len());
+        let last = frames[times.len() - 1].buffer();
+        let corner = last[(size.0 - 1, size.1 - 1)].0;
+        let gold = [0xe6, 0xb4, 0x32, 255];
+        assert!(corner.iter().zip(gold).all(|(a, b)| a.abs_diff(b) <= 8), "{size:?}: {corner:?}");
+        assert_eq!(last[(0, 0)][3], 100, "{size:?}");
+    }
+}
+
 #[test]
 fn jpeg_holds_the_picture_closely() {
     for_each_film(|film, drawn| {

@@ -6,18 +6,29 @@ use wide::{i16x16, u16x16};
 use crate::draw::lanes::{Ints, LANES, all, pixels};
 use crate::draw::scene::Pixels;
 
-/// The weights of red, green and blue in Y, U and V, in 65536ths.
-pub(super) type Matrix = [[i32; 3]; 3];
+pub(super) struct Format {
+    /// Of red, green and blue in Y, U and V, in 65536ths.
+    weights: [[i32; 3]; 3],
+    /// An odd side gains a copy of its edge, which keeps that edge's colour, and not a black pixel.
+    repeats_edge: bool,
+}
 
+/// BT.709. A player shows the added pixel.
 #[cfg(feature = "mp4")]
-pub(super) const BT709: Matrix =
-    [[11966, 40254, 4064], [-6596, -22188, 28784], [28784, -26145, -2639]];
+pub(super) const MP4: Format = Format {
+    weights: [[11966, 40254, 4064], [-6596, -22188, 28784], [28784, -26145, -2639]],
+    repeats_edge: false,
+};
+/// BT.601.
 #[cfg(feature = "webp")]
-pub(super) const BT601: Matrix =
-    [[16839, 33060, 6420], [-9719, -19081, 28800], [28800, -24116, -4684]];
+pub(super) const WEBP: Format = Format {
+    weights: [[16839, 33060, 6420], [-9719, -19081, 28800], [28800, -24116, -4684]],
+    repeats_edge: true,
+};
 
-/// The picture on black, with a black pixel added to an odd side.
-pub(super) fn convert(picture: Pixels<'_>, [to_y, to_u, to_v]: Matrix, planes: &mut Vec<u8>) {
+/// The picture on black, with a pixel added to an odd side.
+pub(super) fn convert(picture: Pixels<'_>, format: Format, planes: &mut Vec<u8>) {
+    let Format { weights: [to_y, to_u, to_v], repeats_edge } = format;
     let (width, height) = (picture.width.next_multiple_of(2), picture.height().next_multiple_of(2));
     planes.resize(width * height * 3 / 2, 0);
     let (luma, chroma) = planes.split_at_mut(width * height);
@@ -29,9 +40,12 @@ pub(super) fn convert(picture: Pixels<'_>, [to_y, to_u, to_v]: Matrix, planes: &
     let mut chromas = [(); 2].map(|()| vec![[0; LANES / 2]; runs]);
     for top in (0..height).step_by(2) {
         for (y, row) in (top..).zip(&mut rows) {
-            match y < picture.height() {
-                true => row.as_flattened_mut()[..picture.width].copy_from_slice(picture.row(y)),
-                false => row.fill([[0; 4]; LANES]),
+            let row = &mut row.as_flattened_mut()[..width];
+            row[..picture.width].copy_from_slice(picture.row(y.min(picture.height() - 1)));
+            if repeats_edge {
+                row[width - 1] = row[picture.width - 1];
+            } else if y == picture.height() {
+                row.fill([0; 4]);
             }
         }
         for run in 0..runs {

@@ -101,7 +101,7 @@ impl Update {
         let covers = Vec::from_iter(covers[down].iter().map(|band| &band[across.clone()])).concat();
         let pixels = Vec::from_iter(rows.clone().map(|y| &drawn.row(y)[columns.clone()])).concat();
         let (picture, mut planes) = (Pixels { width: columns.len(), pixels: &pixels }, Vec::new());
-        yuv::convert(picture, yuv::BT601, &mut planes);
+        yuv::convert(picture, yuv::WEBP, &mut planes);
         let alpha = mask::encode(picture, &covers);
         Self { place: (columns, rows), milliseconds, planes, covers, alpha }
     }
@@ -133,7 +133,7 @@ fn extent(count: usize, holds: impl Fn(usize) -> bool) -> Range<usize> {
 }
 
 /// Fills each block that is not sent with the mean of what lies above and left of it. The codec
-/// predicts just that, so the block costs next to nothing, and no grey bleeds into its neighbours.
+/// predicts just that, so the block costs next to nothing, and tints its neighbours less than grey.
 fn flatten(plane: &mut [u8], width: usize, side: usize, covers: &[Cover]) {
     let across = width.div_ceil(side);
     for (index, _) in covers.iter().enumerate().filter(|(_, cover)| **cover == Cover::Nothing) {
