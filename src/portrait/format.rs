@@ -75,8 +75,8 @@ pub(crate) fn needs_conversion(bytes: &[u8]) -> Option<&'static str> {
 }
 
 fn is_svg(bytes: &[u8]) -> bool {
-    encoding::lossy_text(bytes).is_ok_and(|text| {
+    encoding::lossy_text(&bytes[..bytes.len().min(64 * 1024)]).is_ok_and(|text| {
         let text = text.as_bytes().trim_ascii_start();
-        text.starts_with(b"<") && text.windows(4).take(16 * 1024).any(|tag| tag == b"<svg")
+        text.starts_with(b"<") && text.windows(4).any(|tag| tag == b"<svg")
     })
 }

@@ -54,7 +54,7 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     Ok(decode(bytes)?.0)
 }
 
-/// Like [`text`], but what is not UTF-8 becomes U+FFFD, and spoils only the part that holds it.
+/// Like [`text`], but broken UTF-8 becomes U+FFFD, and spoils only the part that holds it.
 pub(crate) fn lossy_text(bytes: &[u8]) -> Result<String> {
     match bytes {
         [0xfe | 0xff, ..] => text(bytes),

@@ -62,13 +62,17 @@ pub fn verify(sandbox: &Sandbox, card: &Value, flags: &str) -> Run {
 
 #[test]
 fn no_card_is_signed_past_what_a_reader_takes() {
-    let (sandbox, mut card) = (with_crew(), draft());
+    let sandbox = with_crew();
+    // Other signatures are kept only on a card that signing leaves unchanged.
+    let mut card = signed(&sandbox, &draft());
     let others = |count: usize| {
         let signature = |n| json!({ "protected": "e30", "signature": format!("A{n}") });
         (0..count).map(signature).collect::<Value>()
     };
     card["signatures"] = others(63);
-    verify(&sandbox, &signed(&sandbox, &card), "").exits(0);
+    let full = signed(&sandbox, &card);
+    assert_eq!(full["signatures"].as_array().unwrap().len(), 64);
+    verify(&sandbox, &full, "").exits(0);
     card["signatures"] = others(64);
     export(&sandbox, &card).exits(2).says("64 signatures");
     for (room, part) in [(0, "the card"), (600, "the signed card")] {
