@@ -12,7 +12,7 @@ use crate::Result;
 use crate::card::decode;
 use crate::draw::scene::{Canvas, Pixels};
 
-// Each is at least half as much again as the worst block of any honest card that was measured.
+// Each is at least a third more than the worst block of any honest card that was measured.
 const JPEG: Tolerance = Tolerance { brightness: [10, 3], colour: [16, 5], is_opaque: true };
 const GIF: Tolerance = Tolerance { brightness: [32, 16], colour: [90, 38], is_opaque: false };
 const WEBP: Tolerance = Tolerance { brightness: [40, 11], colour: [76, 26], is_opaque: false };
