@@ -136,8 +136,6 @@ mod importing {
     use super::{MIB, Size};
 
     pub(crate) const IMPORT: Size = Size { bytes: 32 * MIB, what: "an imported file" };
-    /// `verify` reads one as it does a persona.
-    pub(crate) const AGENT_CARD: Size = Size { what: "an AgentCard", ..super::PERSONA };
     pub(crate) const CHARX: Size = Size { bytes: 512 * MIB, what: "a CHARX file" };
     pub(crate) const TOML: Size = Size { bytes: MIB, what: "a TOML file" };
     pub(crate) const ZIP_ENTRIES: usize = 65_535;
@@ -150,6 +148,8 @@ mod commands {
 
     use super::{MIB, PERSONA, Size};
 
+    /// `verify` reads one as it does a persona.
+    pub(crate) const AGENT_CARD: Size = Size { what: "an AgentCard", ..PERSONA };
     pub(crate) const MANIFEST: Size = Size { bytes: 32 * MIB, what: "a conformance manifest" };
     pub(crate) const VERIFIER: Size = Size { bytes: 256 * MIB, what: "a verifier's site" };
     pub(crate) const VERIFIER_FILES: usize = 1000;
