@@ -27,14 +27,15 @@ posts_about:
 ext:
   openagent-rs:
     face_sha256: "1a5b5725403c9d6160f960db611f97b4f75de9cf9848b6f8f664c0ba3a2a4fd5"
+    portrait_sha256: "983698d4a41791bd9faa2e300c3977d9b8036973eff83c945155f2682f89d61e"
 provenance:
   created_by:
     key: |-
       -----BEGIN PUBLIC KEY-----
-      MCowBQYDK2VwAyEAbGUIE4Vx/CT+KZEEx4qQM9FqITYvAoF/19PcTI9j5xo=
+      MCowBQYDK2VwAyEAAuTejZlDdqKvqOus7N0GAF/ZT7GwFeb6MEf7SmPGMT0=
       -----END PUBLIC KEY-----
   derived_from:
     - id: tern
-      signature: hokbYWfJAxViZo+ErguCTil4z1P7BIMiDW8Y4cd+FdRdDWDn+qrRCutfvK5b0otAt+Ofhre8RSszyexz31T3Bg==
-  signed_at: "2026-12-25T10:31:45Z"
-  signature: "OOkiAQrSKnQx0zzoUW2DLLO8O9g2lh2ad63HCVIFzHweJt963c+yG4TqYrYjUlFmpq+2+LbHMnpR7oVUMIWuBA=="
+      signature: rBxl6IwHThZByzTwCTYJk+orPPAytxrHs38FIeZ6gjJOZBT9vyOidRTA4O9VwsvhB7LXKRez3Pcd013J3/36Dw==
+  signed_at: "2026-12-31T01:46:27Z"
+  signature: "5e8ZDvSD4iw0P8JddqTv7/EC2bX62nPrAmf+YnUSmMfYLF405S9lzAwH4qwamvQ3QwhOD7K2j9+FFQjwUa9DDQ=="

@@ -23,11 +23,12 @@ posts_about:
 ext:
   openagent-rs:
     face_sha256: "537cc3e2ea6db6aafef3f1ad8f73e0baf2792e074acad8115aa73bd54eec2dc2"
+    portrait_sha256: "969356686dfe40e585581a60276f646e51e6a577fb339b8bb9e1e1efc0e19293"
 provenance:
   created_by:
     key: |-
       -----BEGIN PUBLIC KEY-----
-      MCowBQYDK2VwAyEAlD3YJUnPlJzcJVFZcmZYDCrPMk+Z07QkFgQPCG6jL60=
+      MCowBQYDK2VwAyEA04Mh0vearzczIEHSxltaRKtLG1rwtohWn3BV56sK5mM=
       -----END PUBLIC KEY-----
-  signed_at: "2026-12-25T09:47:20Z"
-  signature: GvhjvXuBIyE6YFrBjiggNpjunZzavu8B3bDr6664RcGZ9Cx0eXPjyNpnF/sBh+Dfm2AZWkQWgybE1RISJuE/Bw==
+  signed_at: "2026-12-31T01:46:26Z"
+  signature: oMIv/ic6Kg2uRjCavVcf8nr/gi4JCA+PFlGxM2nECArZJ+3YOVjzpjIf8cYrq1B/IpoJShCnumosYvQQBQYVAQ==

@@ -27,14 +27,15 @@ posts_about:
 ext:
   openagent-rs:
     face_sha256: "50dce5f2d0c34ccc134648e3f0ab6043e7a7b1ddfc6d962a0ef70cf8b90368cb"
+    portrait_sha256: "47d8ecc1acbcb3dd0529696187071f290f8f69dc405294be97ac4353f8a4f13e"
 provenance:
   created_by:
     key: |-
       -----BEGIN PUBLIC KEY-----
-      MCowBQYDK2VwAyEAa/Pd+pGRrucV7eQBtE9NFQu2uMu8wJnvyqh91Ab3sqc=
+      MCowBQYDK2VwAyEApBv+xhtyvuraa9pr1pYKFuNzFQPscxugEjO8MfL+yLo=
       -----END PUBLIC KEY-----
   derived_from:
     - id: quill
-      signature: K1JeHj7r/oMqoeMKJHkQSHLbcGBfn25l5Snmd28uqmn5LIvuZGHRQQRQwHSvYmpeYca9ElFQ2ZYaqzGg03j+Bw==
-  signed_at: "2026-12-25T10:31:45Z"
-  signature: xkuI2dF98Qy2GjSlDtgap9DICXJKI4mhD97i026VI58wohKggq5qpCNF1OyQyAbb9JyLgWnY1oDHckpoIhJkCQ==
+      signature: q0Urs8Bwg6QHJ6coNlrWckSAl2AkO7B0PIzH2A7iBOEY/NlolOIOWiMrnea+sRc3O6BXPy+fcGGITzVIYFlJCw==
+  signed_at: "2026-12-31T01:46:27Z"
+  signature: "jLxB9ma05OSL/aOQB4Eh7ORyupfQ/iDCloJwlUdnhv4y07yafiU+yjtLNhH/donkvz6C4RhKZLOYR/XDLS9PBQ=="

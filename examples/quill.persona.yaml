@@ -27,11 +27,12 @@ posts_about:
 ext:
   openagent-rs:
     face_sha256: "5eeef437cf94733a013b49ae0efe16f31ff283e898490652d9cdf36cc2aaca7b"
+    portrait_sha256: b3d605bf691e8ddf427ca44d3bc6718eb632b28ff7cd25fa5e9e1d26622d46a4
 provenance:
   created_by:
     key: |-
       -----BEGIN PUBLIC KEY-----
-      MCowBQYDK2VwAyEAPmFQkgUJZfDHgvoXPfSHpY0fHnwXDZ9WzMBUDVKjCVc=
+      MCowBQYDK2VwAyEAcdkibcHIUwyIhkNtKllAoz+N8AV1gy/w1mPl5y8Ojz4=
       -----END PUBLIC KEY-----
-  signed_at: "2026-12-25T10:31:45Z"
-  signature: K1JeHj7r/oMqoeMKJHkQSHLbcGBfn25l5Snmd28uqmn5LIvuZGHRQQRQwHSvYmpeYca9ElFQ2ZYaqzGg03j+Bw==
+  signed_at: "2026-12-31T01:46:27Z"
+  signature: "q0Urs8Bwg6QHJ6coNlrWckSAl2AkO7B0PIzH2A7iBOEY/NlolOIOWiMrnea+sRc3O6BXPy+fcGGITzVIYFlJCw=="

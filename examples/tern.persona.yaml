@@ -23,11 +23,12 @@ posts_about:
 ext:
   openagent-rs:
     face_sha256: "9d9227616d6317160ee7ccb3a6d8d703bb578f742aae9c4004dad88767a5fbc3"
+    portrait_sha256: c7dae8111dd6b10e4f53c0a03f45ffd08e64d0ffc8c55bbc749518f6e4e9b54e
 provenance:
   created_by:
     key: |-
       -----BEGIN PUBLIC KEY-----
-      MCowBQYDK2VwAyEAjQv+i83hglxaw26vbWdcE9fMKQLNdwI1qYtz6Xuvux4=
+      MCowBQYDK2VwAyEAZW0B4dALOTh+aOBDCfnbtJERtHxIn2MxUAs0BgnavRM=
       -----END PUBLIC KEY-----
-  signed_at: "2026-12-25T09:47:20Z"
-  signature: hokbYWfJAxViZo+ErguCTil4z1P7BIMiDW8Y4cd+FdRdDWDn+qrRCutfvK5b0otAt+Ofhre8RSszyexz31T3Bg==
+  signed_at: "2026-12-31T01:46:26Z"
+  signature: rBxl6IwHThZByzTwCTYJk+orPPAytxrHs38FIeZ6gjJOZBT9vyOidRTA4O9VwsvhB7LXKRez3Pcd013J3/36Dw==

@@ -1,44 +1,25 @@
-//! The one place that decides which files a persona may make us read.
+//! The one place that decides which files a persona may make us use.
 //!
-//! Inside the persona's own folder, once links are resolved, any file may be read. Elsewhere, one
-//! that matches its pin, one under a root that the user named, or any if the keystore holds the
-//! key that signed the persona and it has no pin. What happens to any other file depends on the [`Purpose`].
+//! A picture is used if it lies in the persona's own folder once links are resolved, if it matches
+//! the persona's pin, or if it lies under a folder that the user allowed. No other file is.
 //!
-//! A confined resolver makes none of those exceptions: it finds only what `confinement` admits.
+//! A confined resolver is stricter: it finds only what `confinement` admits.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use crate::diagnostic::Code;
-use crate::identity::keystore::Keystore;
-use crate::persona::face::{Base, Face, Reference};
+use crate::persona::face::{Base, Face, Reference, UNLIKE_PIN};
 use crate::system::net::Network;
 use crate::system::{Environment, confinement, files, paths};
 use crate::text::shorten;
-use crate::trust::provenance;
-use crate::{Diagnostic, Did, Error, Persona, Result, limits};
+use crate::{Error, Persona, Result, limits};
 
-/// What a face is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// To check it, or to show it to the user. Any other file is read, with a warning.
-    Show,
-    /// To pin it. As for `Show`, but the picture may have changed since it was last pinned.
-    Pin,
-    /// To publish, copy or import it. Any other file is refused.
-    Publish,
-}
-
-/// The default knows no `~`, no root and no key.
+/// The default knows no `~`, and allows no other folder.
 #[derive(Debug, Default)]
 pub struct Resolver {
     user_folder: Option<PathBuf>,
-    /// With their links resolved.
+    /// The folders that the user allowed, with their links resolved.
     roots: Vec<PathBuf>,
-    keystore: Option<Keystore>,
-    /// The keystore's dids, read when first needed.
-    held: OnceLock<HashSet<Did>>,
     is_confined: bool,
 }
 
@@ -50,8 +31,6 @@ pub(crate) struct Located {
     pub(crate) real: PathBuf,
     /// It is not beside the persona, and the working folder has a file of that name.
     is_guess: bool,
-    /// Its path is relative, and goes through a link.
-    is_linked: bool,
 }
 
 impl Resolver {
@@ -63,12 +42,11 @@ impl Resolver {
         };
         Ok(Self {
             roots: roots.iter().map(resolve).collect::<Result<_>>()?,
-            keystore: Keystore::open(environment).ok(),
             ..Self::for_user(environment)
         })
     }
 
-    /// Knows `~`, and reads no keystore.
+    /// Knows `~`, and allows no other folder.
     pub(crate) fn for_user(environment: &Environment) -> Self {
         Self { user_folder: environment.user_folder().map(Path::to_owned), ..Self::default() }
     }
@@ -78,53 +56,36 @@ impl Resolver {
     }
 
     /// The persona's face, or `None` if it asks for generated art.
-    pub(crate) fn face(
-        &self,
-        persona: &Persona,
-        purpose: Purpose,
-        network: &Network,
-    ) -> Result<Option<Face>> {
+    pub(crate) fn face(&self, persona: &Persona, network: &Network) -> Result<Option<Face>> {
         match (Reference::of(persona), persona.given_face()) {
             (Reference::Path(_) | Reference::Web(_), Some(given)) => Ok(Some(given.clone())),
-            (reference, _) => reference.load(network, |path| self.picture(persona, path, purpose)),
+            (reference, _) => reference.load(network, |path| self.picture(persona, path)),
         }
     }
 
     /// The file at one of the persona's paths.
-    pub(crate) fn picture(&self, persona: &Persona, path: &str, purpose: Purpose) -> Result<Face> {
+    pub(crate) fn picture(&self, persona: &Persona, path: &str) -> Result<Face> {
         let file = self.locate(persona, path)?;
-        let is_face = matches!(Reference::of(persona), Reference::Path(own) if own == path);
-        let has_pin = is_face && persona.face_pin().is_some();
-        // A signature with a pin vouches for that one picture: a link may have been changed since.
-        let is_allowed =
-            self.is_near(persona, &file.real) || !has_pin && self.signer_vouches(persona, &file);
-        let may_refuse = purpose == Purpose::Publish && !is_allowed;
-        if may_refuse && !has_pin {
-            return Err(outside(&file));
-        }
         // The real path is read, since that is the one that was judged.
         let readable = if file.real.is_file() { &file.real } else { &file.path };
-        let bytes = files::read(readable, limits::PICTURE)?;
-        let mut face = Face::new(bytes, file.path.display().to_string());
-        if face.is_pinned_by(persona) {
-            return Ok(face);
+        let read = || {
+            let bytes = files::read(readable, limits::PICTURE)?;
+            Ok(Face::new(bytes, file.path.display().to_string()))
+        };
+        if self.is_allowed(persona, &file.real) || !file.path.is_file() {
+            return read();
         }
-        if may_refuse {
+        let is_face = matches!(Reference::of(persona), Reference::Path(own) if own == path);
+        if !is_face || persona.face_pin().is_none() {
             return Err(outside(&file));
         }
-        let is_namesake = file.is_guess && has_pin;
-        if is_namesake && purpose != Purpose::Pin {
-            return Err(namesake(&file));
+        match read() {
+            Ok(face) if face.is_pinned_by(persona) => Ok(face),
+            // A file in the working folder that only shares the name says nothing of the signature.
+            _ if file.is_guess => Err(outside(&file)),
+            Err(cause) if cause.cause() != Code::TooLarge => Err(outside(&file)),
+            _ => Err(outside(&file).with_fact(UNLIKE_PIN, true)),
         }
-        if is_namesake || !is_allowed {
-            let message = format!("{}, from outside the persona's folder", file.real.display());
-            let warning = Diagnostic::new("", format!("the picture is {message}"))
-                .with_hint("make sure that it is one to share, or move it beside the persona");
-            let folder = files::folder_of(&file.real).display();
-            face.warning =
-                Some(warning.with_code(Code::FileOutsideFolder).with_fact("folder", folder));
-        }
-        Ok(face)
     }
 
     /// The file that a path names: beside the persona, else in the working folder. It may be absent.
@@ -139,31 +100,25 @@ impl Resolver {
             return Err(Error::io(format!(
                 "the file {shown} is not at hand: it is a network path"
             ))
-            .with_code(Code::FileOutsideFolder));
+            .with_code(Code::FileOutsideFolder)
+            .with_hint("copy the picture beside the persona"));
         }
         let start = folder.map_or(Path::new("."), PathBuf::as_path);
         if self.is_confined {
             let path: PathBuf = start.join(reference.replace('\\', "/")).components().collect();
             confinement::admit(&path)?;
-            return Ok(Located {
-                real: paths::real(&path),
-                path,
-                is_guess: false,
-                is_linked: false,
-            });
+            return Ok(Located { real: paths::real(&path), path, is_guess: false });
         }
         let named = paths::expand_tilde(reference, self.user_folder.as_deref());
         let spellings = [named.clone(), reference.replace('\\', "/").into()];
         let beside = spellings.iter().map(|path| start.join(path)).find(|path| path.exists());
-        let steps = if named.is_relative() { spellings[1].components().count() } else { 0 };
         let (path, is_guess) = match beside {
             Some(path) => (path, folder.is_none() && named.is_relative()),
             None if named.exists() => (named, true),
             None => (start.join(named), false),
         };
         let path: PathBuf = path.components().collect();
-        let is_linked = path.ancestors().take(steps).any(|step| step != start && step.is_symlink());
-        Ok(Located { real: paths::real(&path), path, is_guess, is_linked })
+        Ok(Located { real: paths::real(&path), path, is_guess })
     }
 
     /// The file that the persona's face is in, unless it is generated, inline or remote.
@@ -182,58 +137,21 @@ impl Resolver {
         persona.references().filter_map(file).collect()
     }
 
-    /// The files that the persona names outside its folder and every root. They may be absent.
-    pub(crate) fn far_files(&self, persona: &Persona) -> impl Iterator<Item = PathBuf> {
-        // A `..` is left in a path only where a folder is missing, and may lead anywhere later.
-        let is_far = move |real: &PathBuf| {
-            !self.is_near(persona, real) || real.iter().any(|part| part == "..")
-        };
-        self.named_files(persona).into_iter().map(|path| paths::real(&path)).filter(is_far)
-    }
-
     /// Whether a path lies in the persona's own folder, or under a root that the user named.
-    fn is_near(&self, persona: &Persona, real: &Path) -> bool {
+    fn is_allowed(&self, persona: &Persona, real: &Path) -> bool {
         matches!(persona.base(), Base::Folder(folder) if real.starts_with(paths::real(folder)))
-            || self.roots.iter().any(|root| real.starts_with(root))
+            || self.is_under_root(real)
     }
 
-    /// A key beside the persona does not count, since it may have come with it. A signature covers
-    /// the text of a path and not the links on it, so those count only where the key was used.
-    fn signer_vouches(&self, persona: &Persona, file: &Located) -> bool {
-        let (signature, Some(keystore)) = (provenance::verify(persona, None), &self.keystore)
-        else {
-            return false;
-        };
-        let held = || keystore.dids().into_iter().collect();
-        let is_here = |signed: &String| {
-            let folder = files::folder_of(Path::new(signed));
-            matches!(persona.base(), Base::Folder(own) if paths::real(own) == folder)
-        };
-        signature.verified().is_some_and(|proof| {
-            self.held.get_or_init(held).contains(proof.did())
-                && (!file.is_linked || keystore.files_of(proof.did()).iter().any(is_here))
-        })
+    pub(crate) fn is_under_root(&self, real: &Path) -> bool {
+        self.roots.iter().any(|root| real.starts_with(root))
     }
 }
 
 fn outside(file: &Located) -> Error {
-    let message = format!(
-        "{} is outside the persona's folder, and neither a pin nor a key of yours vouches for it",
-        file.real.display()
-    );
+    let message = format!("{} is outside the persona's folder", file.real.display());
     Error::rejected(message)
         .with_code(Code::FileOutsideFolder)
         .with_fact("folder", files::folder_of(&file.real).display())
         .with_hint("if it is a picture to share, move it beside the persona")
-}
-
-/// A file that only shares the face's name says nothing against the signature.
-fn namesake(file: &Located) -> Error {
-    let message = format!(
-        "it is not beside the persona, and {} in the working folder is not the picture that was signed",
-        file.path.display()
-    );
-    Error::io(message)
-        .with_code(Code::FaceNotPinnedOne)
-        .with_hint("put the picture beside the persona, or mint again if this one is to replace it")
 }

@@ -9,7 +9,6 @@ pub(crate) const CAUTION: &str =
     "this is the persona inside the card, whose picture was not checked";
 
 /// A damaged proof counts, so that it is reported.
-#[cfg(feature = "convert")]
 pub(crate) fn has_proof(file: &[u8]) -> bool {
     Proof::find(file)
         .map_or_else(|cause| cause.kind() == crate::ErrorKind::Rejected, |proof| proof.is_some())

@@ -8,6 +8,7 @@ use super::page::Placed;
 use crate::diagnostic::Code;
 use crate::draw::text::font_advice;
 use crate::encode::gif::FASTEST;
+use crate::persona::face::Reference;
 use crate::{Diagnostic, Error, Profile, Result};
 
 /// Missing characters named for each field; the rest are counted.
@@ -84,7 +85,6 @@ pub(super) fn warnings(profile: &Profile, drawing: &dyn Drawing) -> Vec<Diagnost
         .with_hint(hint);
         Diagnostic { code: cause.cause(), facts: cause.facts().clone(), ..warning }
     });
-    let face = face.or_else(|| profile.face()?.warning.clone());
     let focus = persona.fields().extension.unreadable.contains(&"focus").then(|| {
         Diagnostic::new("ext.openagent-rs.focus", "ignored, since it is not a point of the picture")
             .with_hint("write [X, Y], each from 0 to 1")
@@ -118,7 +118,12 @@ pub(super) fn unpinned_portrait(profile: &Profile, drawing: &dyn Drawing) -> Opt
         let message = "the face came out of a card that covered more of it, so its edge is filled in, and this card will not be confirmed";
         return Some(Diagnostic::new("", message).with_hint("use the original picture"));
     }
-    let pin = profile.persona().fields().extension.portrait_sha256.as_ref()?;
+    let Some(pin) = &profile.persona().fields().extension.portrait_sha256 else {
+        let message = "the persona pins no portrait, so this card verifies only beside its face";
+        let is_inline = matches!(Reference::of(profile.persona()), Reference::Data(_));
+        let warning = Diagnostic::new("", message).with_hint("its owner mints it again");
+        return drawing.portrait().filter(|_| !is_inline).map(|_| warning);
+    };
     (*pin != drawing.portrait()?.digest()).then(|| {
         Diagnostic::new("", "the portrait is not framed as it was signed, so this card verifies only beside its face")
             .with_hint("set focus, zoom and backdrop under ext.openagent-rs, and mint again")

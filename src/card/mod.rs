@@ -23,6 +23,7 @@ mod output;
 mod page;
 #[cfg(feature = "cli")]
 pub(crate) mod platform;
+pub(crate) mod private;
 mod proof;
 mod qr;
 mod robot;
@@ -258,7 +259,7 @@ pub(crate) fn portrait_digest(
     crate::portrait::packed::Packed::new(&face.bytes, &framing).ok().map(|packed| packed.digest())
 }
 
-/// The face as a PNG: the file itself if it is one, and generated art if there is none.
+/// The face as a PNG: the file itself if it is one with no tags, and generated art if there is none.
 #[cfg(feature = "convert")]
 pub(crate) fn portrait_png(profile: &Profile) -> Result<Vec<u8>> {
     const SIDE: u32 = robot::SIDE as u32;
@@ -266,8 +267,12 @@ pub(crate) fn portrait_png(profile: &Profile) -> Result<Vec<u8>> {
         && let Ok(pixmap) =
             crate::portrait::whole(&crate::portrait::packed::as_picture(&face.bytes), u32::MAX)
     {
-        let is_png = face.bytes.starts_with(encode::chunks::SIGNATURE);
-        return Ok(if is_png { face.bytes.to_vec() } else { encode::png::from_pixmap(&pixmap) });
+        let is_bare_png = encode::metadata::Container::Png.is_bare(&face.bytes);
+        return Ok(if is_bare_png {
+            face.bytes.to_vec()
+        } else {
+            encode::png::from_pixmap(&pixmap)
+        });
     }
     let art = Robot::new(Claims::of(profile).seed()).picture(SIDE, SIDE, 0.0, true);
     art.map(|art| encode::png::from_pixmap(&art))

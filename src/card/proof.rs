@@ -156,7 +156,7 @@ impl Proof {
         options: &CardOptions,
     ) -> Result<Vec<u8>> {
         self.portrait = portrait.map(Packed::to_file).transpose()?.map(to_base64);
-        Persona::parse(&self.persona)?;
+        super::private::refuse_camera_data(&Persona::parse(&self.persona)?)?;
         let json = serde_json::json!(self).to_string();
         limits::PROOF.check(json.len())?;
         Ok(match options.design {

@@ -53,7 +53,10 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         }
         Code::NoReferencePicture => format!("{hint}, or pass --avatar FILE.png to use its robot"),
         Code::PictureNotChecked => format!("{} checks it", on_file("verify")),
-        Code::FaceNotAtHand => "give it with --face FILE".to_owned(),
+        Code::FaceNotAtHand => {
+            "get the picture from the agent's owner, and give it with --face FILE".to_owned()
+        }
+        Code::RevocationsUnknown => format!("{hint}; `openagent registry` shows its state"),
 
         Code::NotADid => format!("{hint}; `openagent address FILE` prints it"),
         Code::NotAPublicKey => format!("{hint}, such as `openagent keygen` writes"),
@@ -62,7 +65,9 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         Code::NoSuchKey => "`openagent keys` lists them".to_owned(),
         Code::SeveralKeys => format!("{hint}; `openagent keys` lists them"),
         Code::KeyNotHeld => format!(
-            "sign it with {}, or give it a new identity and a new tier: {}",
+            "get its key from its holder and run `openagent keys import FILE`, or let CI sign it \
+            with OPENAGENT_KEYS; with the key in a file, run {}. To make it another agent, with a \
+            new tier and no attestation, run {}",
             on_file("mint --key KEY"),
             on_file("mint --rekey")
         ),
@@ -70,7 +75,7 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
             "sign with its own key, or pass --rekey to give it a new identity and a new tier"
                 .to_owned()
         }
-        Code::UnreadableKey | Code::KeyAdopted | Code::SharedKey => {
+        Code::UnreadableKey | Code::SharedKey => {
             format!("{hint}: {}", on_file("mint --rekey"))
         }
         Code::KeyNotReused => {
@@ -78,15 +83,32 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
             format!("if it is the same agent, run {}", command(&verb, file.unwrap_or("FILE")))
         }
         Code::KeyNotForThisFile => {
-            format!("{hint}: {}", on_file(&format!("mint --as {}", found.facts.get("did")?)))
+            let flag = match found.facts.get("keyFile") {
+                Some(key) => format!("--key {}", quoted(key)),
+                None => format!("--as {}", found.facts.get("did")?),
+            };
+            format!("{hint}: {}", on_file(&format!("mint {flag}")))
         }
-        Code::NoKeyMade | Code::KeyAbandoned => format!("{hint} with --as"),
+        Code::OldKeyNotForThisFile => format!(
+            "if it is the same agent, run {}; if it is another, run {}",
+            on_file(&format!("mint --rekey --old-key {}", quoted(found.facts.get("keyFile")?))),
+            on_file("mint --rekey --no-succession")
+        ),
+        Code::Revoked if found.facts.get("mayBeYours").is_some() => {
+            format!("{hint}: {}", on_file("mint --rekey"))
+        }
+        Code::SharesHomeKey => {
+            format!("{hint} with `openagent mint FILE --rekey`, or pass --force to hand over both")
+        }
+        Code::NoKeyMade | Code::NoDefaultKey => format!("{hint} with --as"),
+        Code::EditedBlock => format!("{hint}, or pass --force to drop them"),
+        Code::LimitsLost => format!("{hint}; then pass --force"),
         Code::NoSuccession => {
             "if it is the same agent, restore the file, and rekey it with --old-key KEY".to_owned()
         }
         Code::SuccessionTooLong => "pass --no-succession to start afresh".to_owned(),
         Code::NotARecipient => "name a recipient's private key with --identity FILE".to_owned(),
-        Code::Unsigned => format!("run {}", on_file("mint")),
+        Code::Unsigned => format!("{hint}: {}", on_file("mint")),
         Code::SignatureBroken if found.hint.is_some() => format!("{hint}: {}", on_file("mint")),
 
         Code::NoRegistry => {

@@ -32,12 +32,6 @@ pub(super) struct RegistryFlags {
     offline: bool,
 }
 
-impl RegistryFlags {
-    pub(super) fn names_any(&self) -> bool {
-        !self.registry.is_empty()
-    }
-}
-
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Fonts")]
 pub(super) struct FontFlags {
@@ -59,9 +53,9 @@ impl Global {
         Settings { environment: Environment::of_process(), face_roots, ..Settings::default() }
     }
 
-    /// For a command that consults no registry.
+    /// For a command with no flags for registries. It asks the user's own, if it meets a signature.
     pub(super) fn context(&self) -> Result<Context> {
-        Context::new(self.settings())
+        Context::new(self.settings().registries(&RegistryFlags::default()))
     }
 }
 

@@ -1,5 +1,4 @@
-//! The paths in a persona that a card carries. The card's author chose them, and our signature
-//! would let the persona read any file.
+//! The paths in a persona that a card carries, which the card's author chose.
 
 use std::path::{Component, Path};
 
@@ -11,10 +10,10 @@ use crate::text::shorten;
 use crate::trust::provenance;
 use crate::{Persona, Result};
 
-/// Takes out each path that leads out of the persona's folder. A persona whose signature
-/// verifies stays as its author signed it.
+/// Takes out each path that leads out of the persona's folder. A persona that names a key
+/// stays as it is, so that its signature can be checked.
 pub(super) fn drop_outside_paths(persona: Persona, draft: &mut AgentDraft) -> Result<Persona> {
-    if provenance::verify(&persona, None).verified().is_some() {
+    if provenance::claimed_key(&persona).is_some() {
         return Ok(persona);
     }
     let (fields, mut value) = (persona.fields(), persona.value().clone());

@@ -14,6 +14,11 @@ const EVERY_MCP_TOOL: &str = "mcp__*";
 /// Those that change something, or start an agent that could.
 const CHANGING: &str = "Write Edit NotebookEdit Bash PowerShell Monitor Agent mcp__*";
 
+/// Those that only look.
+const READING: &str = "Read Grep Glob LSP WebFetch WebSearch";
+/// Those that act themselves, so that denying one leaves no other way to do what it does.
+const DIRECT: &str = "Write Edit NotebookEdit Bash PowerShell Monitor";
+
 /// Other tools' names, and all that does the same in Claude Code.
 const EQUIVALENTS: [(&str, &str); 9] = [
     ("bash shell shell_tool execute run_shell_command", "Bash PowerShell Monitor"),
@@ -52,10 +57,10 @@ impl Grant {
         };
         grant.check_allowed(stated["tools"].is_null());
         grant.forbid(&forbidden);
-        let asked =
+        let to_ask =
             asked.iter().flat_map(|name| equivalents(name).unwrap_or_else(|| vec![name.clone()]));
         grant.withhold(
-            asked.filter(|name| is_known(name)).collect(),
+            to_ask.filter(|name| is_known(name)).collect(),
             "a subagent cannot be made to ask before each use",
         );
         if must_change_nothing(persona) {
@@ -65,7 +70,25 @@ impl Grant {
         if !stated["subagents"].is_null() {
             grant.withhold(vec!["Agent".to_owned()], "the agent may start only some subagents");
         }
+        if must_change_nothing(persona) {
+            grant.allow_only(READING);
+        } else if forbidden.iter().chain(&asked).any(|name| is_translated_change(name)) {
+            grant.allow_only(&format!("{READING} {DIRECT}"));
+        }
         grant
+    }
+
+    /// A list of denials lets through every tool that it does not name, and Claude Code keeps
+    /// adding ways to start a shell or another agent. So such an agent gets a list of what it may use.
+    fn allow_only(&mut self, tools: &str) {
+        let listed =
+            self.allowed.take().unwrap_or_else(|| tools.split(' ').map(Into::into).collect());
+        // A name that Claude Code does not know gives nothing, and has a warning of its own.
+        let is_kept = |name: &String| {
+            !is_known(name)
+                || is_among(prose::before(name, "("), tools) && !self.denied.contains(name)
+        };
+        self.allowed = Some(listed.into_iter().filter(is_kept).collect());
     }
 
     fn warn(&mut self, message: String, hint: &str) {
@@ -134,10 +157,16 @@ impl Grant {
         tools.retain(|tool| is_held(tool) && !self.denied.contains(tool));
         if !tools.is_empty() {
             let message = format!("withheld {}, since {why}", listing(&tools, "and", 12));
-            self.warn(message, "remove from `disallowedTools` any that it is to have");
+            self.warn(message, "move from `disallowedTools` to `tools` any that it is to have");
             self.deny(tools);
         }
     }
+}
+
+/// Whether this is another program's name for a tool that changes files or runs commands.
+fn is_translated_change(name: &str) -> bool {
+    !is_known(name)
+        && equivalents(name).is_some_and(|all| all.iter().any(|it| is_among(it, DIRECT)))
 }
 
 fn is_known(name: &str) -> bool {

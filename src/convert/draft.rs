@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::picture::FacePicture;
 use super::review::{self, Doubt};
-use super::tools::Tools;
+use super::tools::{self, Tools};
 use super::wording::{self, Wording};
 use super::{names, prose, secrets, source};
 use crate::document::set;
@@ -14,7 +14,7 @@ use crate::persona::EXTENSION;
 use crate::persona::check::is_placeholder_org;
 use crate::persona::face::GENERATED;
 use crate::text::{count, one_line, shorten};
-use crate::{Diagnostic, Persona, Result};
+use crate::{Diagnostic, Did, Persona, Result};
 
 const RULES: &str = "voice.written.rules";
 pub(super) const SAMPLE: &str = "voice.written.sample";
@@ -53,6 +53,8 @@ pub(super) struct AgentDraft {
     pub(super) prompt_file: Option<String>,
     /// A whole persona that rode in the source, to be restored as it is.
     pub(super) carried: Option<Persona>,
+    /// The key whose signature on the source holds.
+    pub(super) signer: Option<Did>,
 }
 
 impl AgentDraft {
@@ -135,11 +137,17 @@ impl AgentDraft {
     }
 
     /// Reports each key of `object` that holds something and is not among the `used` words.
+    /// One that may be a limit counts as one, so that no export gives the agent more than it had.
     pub(super) fn leave_out_rest(&mut self, object: &Value, used: &str) {
         let is_used = |key: &str| used.split(' ').any(|word| word == key);
         let entries = object.as_object().into_iter().flatten();
         let rest = entries.filter(|(key, value)| !is_used(key) && !is_blank(value));
         let keys: BTreeSet<String> = rest.map(|(key, _)| shorten(key, 40)).collect();
+        let mut limits =
+            self.capabilities.get("other_limits").map(source::names).unwrap_or_default();
+        let unread = keys.iter().filter(|key| tools::may_be_a_limit(key) && !limits.contains(key));
+        limits.extend(unread.cloned().collect::<Vec<_>>());
+        self.capability_list("other_limits", limits);
         self.left_out.extend(keys);
     }
 

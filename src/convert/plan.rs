@@ -13,12 +13,13 @@ use crate::document::emit;
 use crate::identity::canonical;
 use crate::persona::face::{Base, Face, Reference};
 use crate::persona::file_name;
-use crate::resolver::{Purpose, Resolver};
+use crate::resolver::Resolver;
 use crate::system::clock;
 use crate::system::files::{self, Keep};
 use crate::system::net::Network;
-use crate::trust::provenance::{self, claimed_did};
-use crate::{Diagnostic, Error, Persona, Result};
+use crate::trust::provenance::{self, Provenance, claimed_did};
+use crate::trust::registry::Registries;
+use crate::{Diagnostic, Did, Error, Persona, Profile, Result};
 
 /// Starts each comment that says what was defaulted or left out.
 pub(super) const MARK: &str = "# import:";
@@ -41,6 +42,8 @@ pub(crate) struct Plan {
     pub(crate) status: Status,
     /// The persona rode in the source whole, and is restored as it was.
     pub(crate) is_restored: bool,
+    /// The key whose signature on the source holds.
+    pub(crate) signer: Option<Did>,
     pub(crate) defaulted: Vec<String>,
     pub(crate) left_out: Vec<String>,
     pub(crate) updated: Vec<String>,
@@ -128,7 +131,8 @@ impl<'a> Agent<'a> {
             plan.place_picture(picture);
         }
         plan.warnings.extend(self.draft.warnings.iter().cloned());
-        Plan { defaulted: fields.defaulted, left_out: fields.left_out, ..plan }
+        let signer = self.draft.signer.clone();
+        Plan { defaulted: fields.defaulted, left_out: fields.left_out, signer, ..plan }
     }
 
     /// A persona that rode in the source. A record would break its signature, so a comment holds
@@ -139,6 +143,12 @@ impl<'a> Agent<'a> {
         carried: &Persona,
         current: Option<&Persona>,
     ) -> Result<Plan> {
+        // Registries and the face are left to the caller, who has them.
+        let inside = Profile::new(carried.clone(), Ok(None), &Registries::default());
+        inside.require_usable().map_err(|fault| {
+            Error::rejected(format!("the persona inside is not imported: {}", fault.message()))
+                .with_hint("ask its author for the original card")
+        })?;
         let heading = |persona: &Persona| {
             let digest = record::digest(&canonical(persona.value()));
             format!("restored from {} as it was ({digest})", self.importer.what)
@@ -158,7 +168,8 @@ impl<'a> Agent<'a> {
             }
             Some(_) => return Err(occupied(&path)),
         };
-        let mut plan = Plan { is_restored: true, ..Plan::new(path, persona, current) };
+        let signer = inside.did().cloned();
+        let mut plan = Plan { is_restored: true, signer, ..Plan::new(path, persona, current) };
         plan.left_out.clone_from(&self.draft.left_out);
         plan.warnings.clone_from(&self.draft.warnings);
         let is_signed_face = |picture: &&FacePicture| {
@@ -188,24 +199,19 @@ pub(super) fn keep_quoted_rule(current: &Persona, record: &Record, fields: &mut 
     }
 }
 
-/// Anyone can copy a key into a card, so only a signature by it, and no older, replaces a persona.
+/// Only a card with the same key, and no older, replaces a signed persona.
 fn check_successor(current: &Persona, carried: &Persona, path: &Path) -> Result<()> {
     let key = claimed_did(current);
-    let is_signed = |persona: &Persona| provenance::verify(persona, None).verified().is_some();
     let signed_at =
         |persona: &Persona| clock::parse(persona.fields().provenance.signed_at.as_ref()?).ok();
-    let fault = if key.is_some() && key != claimed_did(carried) {
+    if key.is_some() && key != claimed_did(carried) {
         return Err(occupied(path));
-    } else if !is_signed(current) {
+    }
+    if key.is_none() || signed_at(carried) >= signed_at(current) {
         return Ok(());
-    } else if !is_signed(carried) {
-        "was changed after it was signed"
-    } else if signed_at(carried) < signed_at(current) {
-        "is an older version"
-    } else {
-        return Ok(());
-    };
-    let message = format!("the persona inside {fault}, so {} was left as it is", path.display());
+    }
+    let message =
+        format!("the persona inside is an older version, so {} was left as it is", path.display());
     Err(Error::usage(message)
         .with_hint("ask its author for a new card, or import to another place"))
 }
@@ -244,6 +250,7 @@ impl Plan {
             path,
             status,
             is_restored: false,
+            signer: None,
             defaulted: Vec::new(),
             left_out: Vec::new(),
             updated: Vec::new(),
@@ -277,9 +284,10 @@ impl Plan {
         self.picture.as_ref().filter(|(path, _)| folder.join(path).symlink_metadata().is_err())
     }
 
-    /// Whether writing the plan puts a picture at this path.
-    pub(crate) fn brings(&self, file: &Path) -> bool {
-        self.new_picture().is_some_and(|(path, _)| files::folder_of(&self.path).join(path) == file)
+    /// Whether the file had been edited since it was signed, before this import changed it.
+    pub(crate) fn was_broken(&self) -> bool {
+        let old = self.old.as_ref().and_then(|bytes| Persona::parse(bytes).ok());
+        old.is_some_and(|old| matches!(provenance::verify(&old, None), Provenance::Broken(_)))
     }
 
     pub(super) fn picture_bytes(&self) -> Option<&[u8]> {
@@ -290,7 +298,7 @@ impl Plan {
     pub(crate) fn face(&self, files: &Resolver) -> Result<Option<Face>> {
         match self.new_picture() {
             Some((path, new)) => Ok(Some(Face::new(new.bytes.clone(), path.display().to_string()))),
-            None => files.face(&self.persona, Purpose::Publish, &Network::offline()),
+            None => files.face(&self.persona, &Network::offline()),
         }
     }
 
@@ -299,7 +307,7 @@ impl Plan {
         if let Some((path, picture)) = self.new_picture() {
             let path = files::unlinked(files::folder_of(&self.path), path)?;
             files::create_folder(files::folder_of(&path))?;
-            files::write(&path, &picture.bytes, Keep::Derived)?;
+            files::create(&path, &picture.bytes, Keep::Derived)?;
         }
         let bytes = self.persona.to_bytes();
         match &self.old {
@@ -308,7 +316,7 @@ impl Plan {
             None if self.path.metadata().is_ok_and(|file| file.len() > 0) => {
                 Err(occupied(&self.path))
             }
-            None => files::write(&self.path, &bytes, Keep::Derived),
+            None => files::create(&self.path, &bytes, Keep::Derived),
         }
     }
 }

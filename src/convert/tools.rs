@@ -70,11 +70,42 @@ impl Tools {
             || must_change_nothing(persona)
     }
 
+    /// Whether the persona says what its agent may not do. One from a source that says nothing of
+    /// tools is taken to have none, and states no limit.
+    pub(super) fn are_stated(persona: &Persona) -> bool {
+        let mut tools = Self::of(persona);
+        tools.allowed.take_if(|_| capabilities(persona)["tools"].is_null());
+        tools.are_limited(persona)
+    }
+
+    /// Narrows them by OpenCode 2's `permissions`, a list of `{action, resource, effect}`. An entry
+    /// that is not understood denies.
+    pub(super) fn apply_permission_list(&mut self, permissions: &Value) {
+        let Some(entries) = permissions.as_array() else {
+            return self.apply_permissions(permissions);
+        };
+        let parts = |entry: &Value| {
+            ["action", "resource"].map(|key| scalar(&entry[key]).unwrap_or(EVERY.into()))
+        };
+        let rules: Vec<(String, Value)> = entries
+            .iter()
+            .map(|entry| {
+                let [tool, pattern] = parts(entry);
+                (tool, serde_json::json!({ pattern: entry["effect"] }))
+            })
+            .collect();
+        self.apply_rules(rules.iter().map(|(tool, rule)| (tool.as_str(), rule)));
+    }
+
     /// Narrows them by OpenCode's `permission`, in which a later entry wins. A value that is not
     /// understood denies.
     pub(super) fn apply_permissions(&mut self, permission: &Value) {
+        self.apply_rules(rules(permission).into_iter());
+    }
+
+    fn apply_rules<'a>(&mut self, tools: impl Iterator<Item = (&'a str, &'a Value)>) {
         let mut is_closed = false;
-        for (tool, rule) in rules(permission) {
+        for (tool, rule) in tools {
             let mut is_usable = true;
             for (pattern, action) in rules(rule) {
                 let name =
@@ -95,6 +126,14 @@ impl Tools {
             }
         }
     }
+}
+
+/// Whether a setting that we do not read may limit the agent, going by its name.
+pub(super) fn may_be_a_limit(key: &str) -> bool {
+    const WORDS: &str = "allow approv blacklist blocked confirm denied deny forbid guard permission \
+        polic readonly restrict sandbox whitelist";
+    let key = key.to_lowercase().replace(['-', '_'], "");
+    WORDS.split(' ').any(|word| key.contains(word))
 }
 
 /// The names of the members that are switched off.

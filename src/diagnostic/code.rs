@@ -37,8 +37,10 @@ codes! {
     FileOutsideFolder = "file-outside-folder",
     HoldsPrivateKey = "holds-private-key",
     ReservedField = "reserved-field",
+    CameraData = "camera-data",
+    EditedBlock = "edited-block",
+    LimitsLost = "limits-lost",
     NotAPicture = "not-a-picture",
-    FaceNotPinnedOne = "face-not-the-pinned-one",
 
     NotADid = "not-a-did",
     NotAPublicKey = "not-a-public-key",
@@ -49,10 +51,10 @@ codes! {
     KeyNotHeld = "key-not-held",
     WrongKey = "wrong-key",
     UnreadableKey = "unreadable-key",
-    KeyAdopted = "key-adopted",
-    KeyAbandoned = "key-abandoned",
+    NoDefaultKey = "no-default-key",
     KeyNotReused = "key-not-reused",
-    KeyOfAnotherFile = "key-of-another-file",
+    OldKeyNotForThisFile = "old-key-not-for-this-file",
+    SharesHomeKey = "shares-home-key",
     SharedKey = "shared-key",
     Unsigned = "unsigned",
     SignatureBroken = "signature-broken",
@@ -86,6 +88,7 @@ codes! {
     MissingFont = "missing-font",
     NotInBuild = "not-in-this-build",
     PictureNotChecked = "picture-not-checked",
+    TooSmallToCheck = "too-small-to-check",
     VideoNotRead = "video-not-read",
     FaceNotAtHand = "face-not-at-hand",
     NoReferencePicture = "no-reference-picture",
@@ -132,7 +135,6 @@ impl Serialize for Code {
 pub struct Facts(pub(super) Vec<(&'static str, String)>);
 
 impl Facts {
-    #[cfg(feature = "cli")]
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
     }

@@ -78,7 +78,6 @@ impl Error {
         Self::new(ErrorKind::Rejected, message)
     }
 
-    #[cfg(feature = "draw")]
     pub(crate) fn not_in_build(what: &str, feature: &str) -> Self {
         Self::io(format!("this build cannot {what}"))
             .with_code(Code::NotInBuild)
@@ -143,7 +142,6 @@ impl Error {
         self.code.unwrap_or(self.kind.into())
     }
 
-    #[cfg(feature = "draw")]
     pub(crate) fn facts(&self) -> &Facts {
         &self.facts
     }

@@ -63,8 +63,10 @@ fn difference(
     for (y, line) in rows.zip(data.chunks_mut(stride)) {
         let pairs = before.row(y)[columns.clone()].iter().zip(&after.row(y)[columns.clone()]);
         for (out, (old, new)) in line[1..].as_chunks_mut::<4>().0.iter_mut().zip(pairs) {
+            // Blending a translucent corner pixel again would thicken it.
+            let is_opaque = new[3] == 255;
             let (old, new) = (u32::from_ne_bytes(*old), u32::from_ne_bytes(*new));
-            *out = if old == new { 0 } else { new }.to_ne_bytes();
+            *out = if old != new && is_opaque { new } else { 0 }.to_ne_bytes();
         }
     }
     png::zlib(&[Strip::new(&data, level)])

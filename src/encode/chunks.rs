@@ -72,6 +72,14 @@ pub(crate) fn international_text(keyword: &str, text: &str) -> Vec<u8> {
 }
 
 impl<'a> Chunk<'a> {
+    /// Whether it holds pixels or says how to show them. Any other chunk may be a private note.
+    pub(crate) fn is_for_showing(&self) -> bool {
+        let kinds =
+            b"IHDR PLTE tRNS IDAT IEND acTL fcTL fdAT sRGB gAMA cHRM iCCP cICP sBIT bKGD pHYs";
+        kinds.split(|&byte| byte == b' ').any(|kind| kind == self.kind)
+            || self.keyword() == Some(b"openagent:portrait")
+    }
+
     /// The keyword, if this is a text chunk of any of the three kinds.
     pub(crate) fn keyword(&self) -> Option<&'a [u8]> {
         matches!(&self.kind, b"tEXt" | b"zTXt" | b"iTXt")

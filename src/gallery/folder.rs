@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Site, verifier};
+use crate::diagnostic::Code;
 use crate::identity::sha256_hex;
+use crate::system::outputs::with_bare_line_feeds;
 use crate::system::{encoding, files};
 use crate::{Error, Result, limits};
 
@@ -59,11 +61,22 @@ impl SiteFolder {
 
     /// Waits for any other build, then lists every planned file in the manifest before one is
     /// written. However this build ends, the next one knows all that it has to remove.
-    pub(crate) fn claim(root: &Path, site: &Site, planned: BTreeSet<String>) -> Result<Self> {
+    pub(crate) fn claim(
+        root: &Path,
+        site: &Site,
+        planned: BTreeSet<String>,
+        force: bool,
+    ) -> Result<Self> {
         files::create_folder(root)?;
         let lock = files::lock_folder(root);
-        let listed = files::read(&files::unlinked(root, MANIFEST)?, limits::MANIFEST)
-            .and_then(|bytes| encoding::json::<BTreeMap<String, Value>>(&bytes));
+        let manifest = files::unlinked(root, MANIFEST)?;
+        let listed = match manifest.exists() {
+            true => files::read(&manifest, limits::MANIFEST).and_then(|it| encoding::json(&it)),
+            false => Ok(BTreeMap::<String, Value>::new()),
+        };
+        if !force {
+            refuse_edits(root, &listed)?;
+        }
         let digests = |(path, value): (&String, &Value)| {
             Some((path.clone(), serde_json::from_value(value.clone()).ok()?))
         };
@@ -71,7 +84,7 @@ impl SiteFolder {
         let copies = site.verifier_files();
         let copies =
             copies.map(|(path, bytes)| (path.clone(), [sha256_hex(bytes)].into())).collect();
-        // With a damaged manifest, whatever has a planned name is taken for ours.
+        // Forced past a damaged manifest, it takes whatever has a planned name for its own.
         let earlier =
             listed.map_or_else(|_| planned.clone(), |listed| listed.into_keys().collect());
         let mut folder = Self {
@@ -98,7 +111,7 @@ impl SiteFolder {
             }
             self.planned.insert(path);
         }
-        self.save(self.earlier.union(&self.planned))
+        self.save(self.earlier.union(&self.planned), |_| None)
     }
 
     /// Takes back a file that turned out not to be needed, so that an earlier one is removed.
@@ -134,7 +147,7 @@ impl SiteFolder {
                 self.remove_copy(&path, &digests)?;
             }
         }
-        self.save(self.planned.iter())
+        self.save(self.planned.iter(), |path| fingerprint(&self.root.join(path)))
     }
 
     fn remove_copy(&self, path: &str, digests: &BTreeSet<String>) -> Result<()> {
@@ -156,17 +169,53 @@ impl SiteFolder {
         Ok(())
     }
 
-    /// Each path's value is null, or a copy's digests. Earlier releases put a picture's stamp there.
-    fn save<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Result<()> {
+    /// Each path's value is a copy's digests, or what `fingerprint` gives. While a build runs that
+    /// is null, since the file may be the old one or the new.
+    fn save<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a String>,
+        fingerprint: impl Fn(&str) -> Option<String>,
+    ) -> Result<()> {
         let digests = |path: &String| {
             let known = [&self.earlier_copies, &self.copies].map(|copies| copies.get(path));
             Some(known.into_iter().flatten().flatten().collect::<BTreeSet<_>>())
                 .filter(|digests| !digests.is_empty())
         };
-        let manifest: BTreeMap<_, _> = paths.map(|path| (path, digests(path))).collect();
-        let text = format!("{}\n", serde_json::json!(manifest));
+        let value =
+            |path: &String| digests(path).map_or_else(|| json!(fingerprint(path)), |it| json!(it));
+        let manifest: BTreeMap<_, _> = paths.map(|path| (path, value(path))).collect();
+        let text = format!("{}\n", json!(manifest));
         files::refresh(&self.root.join(MANIFEST), text.as_bytes()).map(drop)
     }
+}
+
+/// What a finished build notes of a file, to tell later whether someone has changed it. A picture
+/// goes by its length, since reading them all would take longer than the rest of a rebuild.
+fn fingerprint(file: &Path) -> Option<String> {
+    if file.extension().is_some_and(|end| end == "png" || end == "jpg") {
+        return Some(format!("{} bytes", file.metadata().ok()?.len()));
+    }
+    Some(sha256_hex(with_bare_line_feeds(&files::read(file, limits::MANIFEST).ok()?)))
+}
+
+/// Refuses to go on if a file is not as the last build left it, or if the manifest cannot tell.
+fn refuse_edits(root: &Path, listed: &Result<BTreeMap<String, Value>>) -> Result<()> {
+    let refusal = |message: String, hint: &str| {
+        Error::usage(message).with_code(Code::WouldOverwrite).with_hint(hint)
+    };
+    let listed = listed.as_ref().map_err(|cause| {
+        let message = format!("{} is damaged: {}", root.join(MANIFEST).display(), cause.message());
+        refusal(message, "restore it, since it says which files the gallery wrote")
+    })?;
+    let is_edited = |(path, noted): &(&String, &Value)| {
+        let now = || fingerprint(&root.join(path));
+        is_gallery_file(path) && noted.is_string() && now().is_some_and(|now| **noted != now)
+    };
+    listed.iter().find(is_edited).map_or(Ok(()), |(path, _)| {
+        let message =
+            format!("{} was changed since the gallery wrote it", root.join(path).display());
+        Err(refusal(message, "move it away"))
+    })
 }
 
 fn is_gallery_file(path: &str) -> bool {

@@ -39,8 +39,7 @@ impl Slug {
 
     /// Not `*.persona.*`, or a later search of a parent folder would find the copies too.
     pub(crate) fn copy_name(&self, persona: &Persona) -> String {
-        let is_json = persona.document().text().trim_start().starts_with('{');
-        format!("{}.agent.{}", self.text, if is_json { "json" } else { "yaml" })
+        format!("{}.agent.{}", self.text, if persona.is_json() { "json" } else { "yaml" })
     }
 }
 

@@ -83,8 +83,7 @@ pub(super) const TOOLS: [&Tool; 7] = [
     &Tool {
         name: "verify_card",
         description: "Check who signed a card, and that its picture is unchanged. It also takes a \
-            persona or an A2A AgentCard. Only the verdict `verified`, with nothing in `notChecked`, \
-            means that all of it holds. \
+            persona or an A2A AgentCard. Only the verdict `verified` means that all of it holds. \
             That proves which key signed, and not that what the card says is true.",
         effect: Effect::Reads,
         schema: schema_for_type::<arguments::Verify>,

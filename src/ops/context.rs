@@ -1,20 +1,24 @@
 //! What an operation is given: the files that personas may name, the clock, the keystore and the network.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
+
+use serde::Serialize;
 
 #[cfg(feature = "draw")]
 use crate::Renderer;
 use crate::identity::keystore::Keystore;
 use crate::identity::keystore::supplied::SuppliedKeys;
 use crate::persona::face::Face;
-use crate::resolver::{Purpose, Resolver};
+use crate::resolver::Resolver;
 use crate::system::Environment;
 use crate::system::clock::Clock;
 use crate::system::net::{Fetched, Network};
+use crate::system::outputs::Outputs;
 use crate::text::shorten;
 use crate::trust::registry::Registries;
-use crate::{Diagnostic, Did, Persona, Profile, Result, Verifier};
+pub use crate::trust::registry::given::Memory;
+use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Profile, Result, Verifier};
 
 /// What a front end decides, once.
 #[derive(Default)]
@@ -56,13 +60,45 @@ pub struct GivenRegistry {
     pub signature: Vec<u8>,
     /// A did, or a public key in PEM.
     pub key: String,
+    /// What the front end remembers of it. With this, an index that does not verify is no error.
+    pub memory: Option<Memory>,
+    /// Why its files could not be fetched.
+    pub unreachable: Option<String>,
+}
+
+/// What a [`GivenRegistry`] with a memory came to.
+#[derive(Serialize)]
+pub struct RegistryState {
+    /// Why it confers nothing.
+    pub fault: Option<String>,
+    pub memory: Memory,
 }
 
 impl GivenRegistry {
-    fn add_to(&self, verifier: Verifier) -> Result<Verifier> {
+    fn add_to(&self, registries: &mut Registries) -> Result<Option<Memory>> {
+        let add = |key: Did| {
+            let Some(memory) = self.memory.clone() else {
+                return registries
+                    .add(&self.name, &self.index, &self.signature, &key)
+                    .map(|()| None);
+            };
+            let answer = match &self.unreachable {
+                Some(why) => Err(Error::new(ErrorKind::Unreachable, why)),
+                None => Ok((&self.index[..], &self.signature[..])),
+            };
+            registries.add_remembered(&self.name, &key, answer, memory).map(Some)
+        };
         Did::parse(&self.key)
-            .and_then(|key| verifier.with_registry(&self.name, &self.index, &self.signature, &key))
+            .and_then(add)
             .map_err(|error| error.about(format!("registry '{}'", shorten(&self.name, 60))))
+    }
+
+    /// Checks its index, and says what to remember of it from now on.
+    pub fn state(&self) -> Result<RegistryState> {
+        let mut registries = Registries::default();
+        let memory = self.add_to(&mut registries)?.unwrap_or_default();
+        let fault = registries.statuses().iter().find_map(|status| status.fault());
+        Ok(RegistryState { fault: fault.map(|fault| fault.message().to_owned()), memory })
     }
 }
 
@@ -72,9 +108,9 @@ pub struct Context {
     pub(crate) files: Arc<Resolver>,
     pub(crate) clock: Clock,
     pub(crate) network: Network,
+    keystore_tidied: Once,
     supplied_keys: OnceLock<Result<SuppliedKeys>>,
     verifier: OnceLock<Result<Verifier>>,
-    offline_verifier: OnceLock<Verifier>,
     #[cfg(feature = "draw")]
     renderer: OnceLock<Result<Renderer>>,
 }
@@ -91,9 +127,9 @@ impl Context {
                 Some(fetched) => Network::of_fetched(Arc::clone(fetched)),
                 None => Network::new(environment, settings.offline),
             },
+            keystore_tidied: Once::new(),
             supplied_keys: OnceLock::new(),
             verifier: OnceLock::new(),
-            offline_verifier: OnceLock::new(),
             #[cfg(feature = "draw")]
             renderer: OnceLock::new(),
             settings,
@@ -110,7 +146,13 @@ impl Context {
     }
 
     pub(crate) fn keystore(&self) -> Result<Keystore> {
-        Keystore::open(self.environment())
+        let store = Keystore::open(self.environment())?;
+        self.keystore_tidied.call_once(|| store.tidy());
+        Ok(store)
+    }
+
+    pub(crate) fn outputs(&self) -> Outputs {
+        Outputs::of(self.environment())
     }
 
     pub(crate) fn supplied_keys(&self) -> Result<&SuppliedKeys> {
@@ -124,8 +166,9 @@ impl Context {
             match &self.settings.registries {
                 RegistryChoice::None => Ok(Verifier::new(Registries::default(), network, files)),
                 RegistryChoice::Given(given) => {
-                    let bundled = Verifier::new(Registries::bundled(), network, files);
-                    given.iter().try_fold(bundled, |verifier, registry| registry.add_to(verifier))
+                    let mut registries = Registries::bundled();
+                    given.iter().try_for_each(|it| it.add_to(&mut registries).map(drop))?;
+                    Ok(Verifier::new(registries, network, files))
                 }
                 RegistryChoice::Configured(specs) => Verifier::configured(
                     self.environment(),
@@ -158,17 +201,28 @@ impl Context {
     }
 
     /// The persona's face, fetched if it is at a URL.
-    pub(crate) fn face(&self, persona: &Persona, purpose: Purpose) -> Result<Option<Face>> {
-        self.files.face(persona, purpose, &self.network)
+    pub(crate) fn face(&self, persona: &Persona) -> Result<Option<Face>> {
+        self.files.face(persona, &self.network)
     }
 
     /// The persona's face, unless it is at a URL.
-    pub(crate) fn local_face(&self, persona: &Persona, purpose: Purpose) -> Result<Option<Face>> {
-        self.files.face(persona, purpose, &Network::offline())
+    pub(crate) fn local_face(&self, persona: &Persona) -> Result<Option<Face>> {
+        self.files.face(persona, &Network::offline())
     }
 
-    /// Grades by the bundled registry alone, and contacts no organisation.
-    pub(crate) fn grade_offline(&self, persona: Persona, face: Result<Option<Face>>) -> Profile {
-        self.offline_verifier.get_or_init(Verifier::isolated).verify_with_face(persona, face)
+    /// Checks a persona's signature, and asks the registries about its key if it has one. It
+    /// contacts no organisation.
+    pub(crate) fn grade(&self, persona: Persona, face: Result<Option<Face>>) -> Result<Profile> {
+        Ok(match persona.fields().provenance.signature {
+            Some(_) => Profile::new(persona, face, &self.verifier()?.registries),
+            None => Profile::new(persona, face, &Registries::default()),
+        })
+    }
+
+    /// Like [`Self::grade`], for a command that uses no picture. A face on disk is still compared
+    /// with its pin.
+    pub(crate) fn grade_words(&self, persona: Persona) -> Result<Profile> {
+        let face = if persona.face_pin().is_some() { self.local_face(&persona) } else { Ok(None) };
+        self.grade(persona, face)
     }
 }

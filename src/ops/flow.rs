@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::{Code, Context, Input, Outcome, export, shown};
 use crate::convert::ExportFormat;
 use crate::persona::face::{self, Face, Reference};
-use crate::resolver::Purpose;
 use crate::text::one_line;
 use crate::{Diagnostic, Error, Persona, Result};
 
@@ -98,12 +97,12 @@ fn local_reference(
     // A video model may read a format that we cannot.
     let is_named_as_picture = file.real.extension().is_some_and(face::is_picture_extension);
     let absolute = shown(&std::path::absolute(&file.path).unwrap_or(file.path));
-    let picture = context.files.picture(persona, path, Purpose::Show);
+    let picture = context.files.picture(persona, path);
     let check = |picture: Face| {
         if is_named_as_picture { Ok(picture) } else { picture.require_picture().map(|()| picture) }
     };
     match picture.and_then(check) {
-        Ok(picture) => (Some(absolute), picture.warning),
+        Ok(_) => (Some(absolute), None),
         Err(cause) if cause.cause() == Code::NotFound => {
             let missing =
                 Diagnostic::new("", format!("there is no file {path}")).with_code(Code::NotFound);

@@ -11,7 +11,6 @@ use super::card::{Mode, Status};
 use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
 use crate::gallery::{Agent, Site, SiteFolder, Slug};
-use crate::resolver::Purpose;
 use crate::system::files;
 use crate::{Design, Diagnostic, Error, Persona, Result, limits};
 
@@ -23,6 +22,8 @@ pub struct Request {
     pub design: Design,
     /// The folder or the http(s) address of a site that checks cards.
     pub verifier: Option<PathBuf>,
+    /// Whether a file of the gallery's that was edited may be replaced.
+    pub force: bool,
 }
 
 pub struct Report {
@@ -55,14 +56,14 @@ pub fn build(
     request: &Request,
     progress: impl Fn() + Sync,
 ) -> Result<Report> {
-    let Request { out, title, base_url, design, verifier } = request;
+    let Request { out, title, base_url, design, verifier, force } = request;
     let site = Site::new(title, base_url.as_deref(), *design, verifier.as_deref())?;
     let paths: Vec<&Path> =
         inputs.iter().filter_map(Input::path).chain(verifier.as_deref()).collect();
     SiteFolder::check(out, &site, &paths)?;
     context.verifier()?;
     let loaded: Vec<_> =
-        inputs.par_iter().map(|input| (input.name(), input.persona_to_publish())).collect();
+        inputs.par_iter().map(|input| (input.name(), input.public_persona())).collect();
     let (mut names, mut personas, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
     for (name, persona) in loaded {
         match persona {
@@ -78,7 +79,7 @@ pub fn build(
     }
     let slugs = Slug::for_each(&personas);
     let planned: BTreeSet<String> = site.files(&personas, &slugs);
-    let mut folder = SiteFolder::claim(out, &site, planned)?;
+    let mut folder = SiteFolder::claim(out, &site, planned, *force)?;
     let publish = |((persona, slug), name): ((Persona, Slug), String)| {
         publish(context, request, &site, &folder, persona, slug, &name).inspect(|_| progress())
     };
@@ -99,13 +100,13 @@ fn publish(
     slug: Slug,
     file: &str,
 ) -> Result<(Agent, Outcome<Published>)> {
-    let profile = context.verifier()?.verify_for(persona, Purpose::Publish);
+    let profile = context.verifier()?.verify(persona);
     let mut warnings: Vec<Diagnostic> = summary::profile_warnings(&profile).collect();
     let mut redrawn = false;
     for (index, (name, options)) in site.pictures(profile.tier()).iter().enumerate() {
         let out = &folder.file(&slug.path(name))?;
         let job = Job { profile: &profile, options, budget: None, mode: Mode::Refresh, out };
-        let produced = job.produce(context, || Ok(()), || Ok(()))?;
+        let produced = job.produce(context, || Ok(()), |_| Ok(()))?;
         redrawn |= produced.status == Status::Written;
         // The other sizes would repeat the same warnings.
         if index == 0 {

@@ -10,8 +10,10 @@ pub use crate::convert::plan::Status;
 pub use crate::convert::review::Doubt;
 use crate::convert::{Exclusions, Found, Gatherer, Importer, OutputFolder, Plan, review};
 use crate::persona::face::{Face, Reference};
-use crate::system::{files, paths};
-use crate::trust::provenance::{self, claimed_did, claimed_key};
+use crate::profile::findings_on_key;
+use crate::profile::verdict::Findings;
+use crate::system::files;
+use crate::trust::provenance::claimed_key;
 use crate::{Diagnostic, Error, Persona, Result, limits};
 
 pub struct Request {
@@ -75,9 +77,8 @@ pub struct Agent {
     /// The key that signed it just now.
     #[serde(skip)]
     pub key_path: Option<PathBuf>,
-    /// It came with a fault that signing would hide.
-    #[serde(skip)]
-    pub is_suspect: bool,
+    /// It had been edited since its last signature, and the new one covers those edits.
+    pub signed_edits: bool,
 }
 
 #[derive(Serialize)]
@@ -161,34 +162,28 @@ fn carry_out(context: &Context, request: &Request, mut plan: Plan) -> Result<Out
     let face = plan.face(&context.files);
     // A persona that came back with a key is its author's to sign again.
     let is_theirs = plan.is_restored && claimed_key(&plan.persona).is_some();
-    let outside = outside_file(context, &plan, &face).filter(|_| !is_theirs);
+    if let Some(signer) = &plan.signer {
+        let mut findings = Findings::default();
+        findings.extend(findings_on_key(signer, &context.verifier()?.registries));
+        findings.judge(false).require_pass()?;
+    }
     plan.warnings.extend(face_warning(&plan, &face));
     let mut key_path = None;
-    if request.mint && !is_theirs {
-        match reason_not_to_sign(context, &plan, outside.as_deref()) {
-            Some(reason) => plan.warnings.push(reason),
-            None if request.dry_run => {}
-            None => {
-                // The fix for a missing key is a command on the persona, and not on its source.
-                let about_persona = |error: Error| error.about(&file).with_fact("file", &file);
-                key_path = sign(context, &mut plan, &face).map_err(about_persona)?
-            }
-        }
+    if request.mint && !is_theirs && !request.dry_run {
+        // The fix for a missing key is a command on the persona, and not on its source.
+        let about_persona = |error: Error| error.about(&file).with_fact("file", &file);
+        key_path = sign(context, &mut plan, &face).map_err(about_persona)?;
     }
+    let signed_edits = key_path.is_some() && plan.was_broken();
     if is_written && !request.dry_run {
         plan.write()?;
     }
-    let profile = context.grade_offline(plan.persona, face);
+    let profile = context.grade(plan.persona, face)?;
     let mut broken = summary::broken_signature(&profile);
     if request.dry_run && !plan.is_restored && plan.status == Status::Updated {
         let notice =
             Diagnostic::new("", "the update would break its signature until it is signed again");
         broken = broken.filter(|_| !request.mint).map(|_| notice);
-    }
-    let is_forged = plan.is_restored && broken.is_some();
-    if is_forged {
-        let hint = "ask its author for the original card";
-        broken = broken.map(|warning| warning.with_code(Code::Rejected).with_hint(hint));
     }
     let agent = Agent {
         summary: Summary::new(&file, &profile),
@@ -203,7 +198,7 @@ fn carry_out(context: &Context, request: &Request, mut plan: Plan) -> Result<Out
         preview: request.dry_run.then(|| Preview::of(profile.persona())),
         persona: (!is_written).then(|| profile.persona().document().text().to_owned()),
         key_path,
-        is_suspect: is_forged || plan.is_restored && outside.is_some(),
+        signed_edits,
     };
     Ok(Outcome::new(agent, plan.warnings.into_iter().chain(broken)))
 }
@@ -219,64 +214,17 @@ fn sign(
         file: Some(&plan.path),
         copy: None,
         face,
-        signer: &Signer::PerPersona(Reuse::SameFile),
+        signer: &Signer::Own(Reuse::SameFile),
         changes: &Changes::minting(),
     };
     let signed = signing.sign(context)?;
-    if signed.key_path.is_some() && plan.status == Status::Unchanged {
+    if signed.key.is_some() && plan.status == Status::Unchanged {
         plan.status = Status::Updated;
         plan.updated.push("provenance".to_owned());
     }
     plan.persona = signed.persona;
     plan.warnings.extend(signed.warnings);
-    Ok(signed.key_path)
-}
-
-/// A file elsewhere that the persona could read once our key had signed it.
-fn outside_file(context: &Context, plan: &Plan, face: &Result<Option<Face>>) -> Option<PathBuf> {
-    let is_refused = face.as_ref().is_err_and(|cause| cause.cause() == Code::FileOutsideFolder);
-    let is_ours = !plan.is_restored && (face.is_ok() || claimed_key(&plan.persona).is_some());
-    (is_refused || !is_ours).then(|| context.files.far_files(&plan.persona).next()).flatten()
-}
-
-/// A file that a card names and does not bring. Later it would be sought in the working folder.
-fn absent_file(context: &Context, plan: &Plan) -> Option<PathBuf> {
-    let mut named = context.files.named_files(&plan.persona).into_iter();
-    named.find(|file| plan.is_restored && !file.exists() && !plan.brings(file))
-}
-
-/// Why our key must not sign the persona as it is.
-fn reason_not_to_sign(
-    context: &Context,
-    plan: &Plan,
-    outside: Option<&Path>,
-) -> Option<Diagnostic> {
-    let names = |file: &Path, fault: &str| {
-        Diagnostic::new("", format!("not signed, since it names {}, {fault}", file.display()))
-    };
-    match outside {
-        Some(file) => Some(
-            names(file, "outside its folder")
-                .with_code(Code::FileOutsideFolder)
-                .with_fact("folder", files::folder_of(file).display())
-                .with_hint("if that is a file to share, move it beside the persona"),
-        ),
-        None => pasted_key(context, plan).or_else(|| {
-            let file = absent_file(context, plan)?;
-            Some(names(&file, "which is absent").with_hint("copy the file there, and import again"))
-        }),
-    }
-}
-
-/// A persona that was found in the output folder may have come with the source, and the user
-/// named neither it nor the key that it claims.
-fn pasted_key(context: &Context, plan: &Plan) -> Option<Diagnostic> {
-    let (did, file) = (claimed_did(&plan.persona)?, shown(&paths::real(&plan.path)));
-    let other = context.keystore().ok()?.other_file_of(&did, plan.persona.id(), &file)?;
-    let message = format!("not signed, since it names your key, which was made for {other}");
-    let refusal = Diagnostic::new("", message).with_code(Code::KeyOfAnotherFile);
-    let is_signed = provenance::verify(&plan.persona, None).verified().is_some();
-    (!is_signed).then(|| refusal.with_hint("if the file is yours, read it, and mint it by name"))
+    Ok(signed.key.map(|stored| stored.path))
 }
 
 fn face_warning(plan: &Plan, face: &Result<Option<Face>>) -> Option<Diagnostic> {

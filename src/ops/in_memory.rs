@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::signing::{self, Changes};
 use super::{Context, Input, Outcome, Summary, summary};
 use crate::card::carried;
-use crate::persona::face;
-use crate::resolver::Purpose;
 use crate::trust::provenance;
 use crate::{Backdrop, Card, CardFormat, CardOptions, Design, Error, Persona, Result, SecretKey};
 
@@ -32,9 +30,10 @@ pub struct Minted {
 pub fn mint(context: &Context, input: &Input, request: &MintRequest) -> Result<Outcome<Minted>> {
     let key = request.key.as_ref().map_or_else(SecretKey::generate, SecretKey::parse)?;
     let persona = input.persona()?;
-    let found = context.face(&persona, Purpose::Pin);
+    let found = context.face(&persona);
     let changes = Changes { rekey: request.rekey, ..Changes::minting() };
-    let signed = signing::mint_with(&persona, &key, face::found(&found), &changes, &context.clock)?;
+    signing::refuse_revoked(context, &key.did())?;
+    let signed = signing::mint_with(&persona, &key, &found, &changes, &context.clock)?;
     let (warnings, text) =
         (signing::face_warnings(&found, &signed), signed.document().text().into());
     let profile = context.verifier()?.verify_with_face(signed, found);

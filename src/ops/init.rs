@@ -12,7 +12,6 @@ use crate::persona::check::slug;
 use crate::persona::face::{Base, Face, Reference};
 use crate::persona::file_name;
 use crate::persona::schema::is_id;
-use crate::resolver::Purpose;
 use crate::system::files::{self, Keep};
 use crate::system::paths;
 use crate::text::{self, shorten};
@@ -37,7 +36,7 @@ pub struct Report {
     pub summary: Summary,
     /// The fields on the card that still hold the starter's words.
     pub starter_text: Vec<&'static str>,
-    /// The `face.ref` of the copy that was made of a HEIC or AVIF face.
+    /// The `face.ref` of the copy that was made of a face that lay elsewhere, or was HEIC or AVIF.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub converted_face: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,7 +66,7 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
     let (mut converted, mut not_converted) = (None, None);
     if let Some(face) = starter::given(&answers.face) {
         files::check_output(path, &[face])?;
-        match written.as_ref().map_or(Ok(None), |_| convert_face(context, face)) {
+        match written.as_ref().map_or(Ok(None), |_| copy_of_face(context, face, path)) {
             Ok(copy) => converted = copy,
             Err(cause) => not_converted = Some(cause.about(face).with_code(Code::NotAPicture)),
         }
@@ -79,9 +78,11 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
         if let Some((reference, face)) = &converted {
             faces::store(face, files::folder_of(path), reference)?;
         }
-        files::write(path, &persona.to_bytes(), Keep::Durable)?;
+        let is_forced = matches!(destination, Destination::File { force: true, .. });
+        let write = if is_forced { files::write } else { files::create };
+        write(path, &persona.to_bytes(), Keep::Durable)?;
     }
-    let face = context.local_face(&persona, Purpose::Show);
+    let face = context.local_face(&persona);
     let fault = match &face {
         Ok(face) => face.as_ref().and_then(|face| face.require_picture().err()),
         // A URL is not fetched here, which is no fault of the persona's.
@@ -89,7 +90,7 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
     };
     let mut warnings = persona.warnings().to_vec();
     warnings.extend(not_converted.or(fault).as_ref().map(unusable_face));
-    let profile = context.grade_offline(persona, face);
+    let profile = context.grade(persona, face)?;
     let report = Report {
         summary: Summary::new(&shown(path), &profile),
         starter_text: starter::untouched_fields(profile.persona()),
@@ -99,13 +100,16 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
     Ok(Outcome::new(report, warnings))
 }
 
-/// A drawable copy of a HEIC or AVIF file, with its `face.ref`.
-fn convert_face(context: &Context, face: &str) -> Result<Option<(String, Face)>> {
+/// A copy of the face to put beside the persona, with its `face.ref`, if the face cannot be used as
+/// it is: it lies outside the persona's folder, or is a HEIC or AVIF file.
+fn copy_of_face(context: &Context, face: &str, persona: &Path) -> Result<Option<(String, Face)>> {
     let Reference::Path(path) = Reference::new(face) else { return Ok(None) };
     // A file that cannot be read is reported with every other fault of a face.
-    let file = Face::read(&paths::expand_tilde(path, context.environment().user_folder())).ok();
-    let foreign = file.filter(|file| portrait::needs_conversion(&file.bytes).is_some());
-    foreign.map(|file| faces::dropped(&file.bytes)).transpose()
+    let path = paths::expand_tilde(path, context.environment().user_folder());
+    let is_outside = !paths::is_inside(&path, files::folder_of(persona))
+        && !context.files.is_under_root(&paths::real(&path));
+    let needs_copy = |file: &Face| is_outside || portrait::needs_conversion(&file.bytes).is_some();
+    Face::read(&path).ok().filter(needs_copy).map(|file| faces::dropped(&file.bytes)).transpose()
 }
 
 /// The text of a new persona, as JSON if that is what its file is called.

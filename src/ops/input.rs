@@ -147,6 +147,14 @@ impl Input {
         }
     }
 
+    /// The persona as it may be published: with no comments, and no camera tags in a data URI.
+    #[cfg(feature = "draw")]
+    pub(crate) fn public_persona(&self) -> Result<Persona> {
+        let persona = self.persona_to_publish()?;
+        crate::card::private::refuse_camera_data(&persona)?;
+        persona.without_comments()
+    }
+
     /// Refuses a link that leads out of the folder searched: the folder's author chose its target.
     pub(crate) fn persona_to_publish(&self) -> Result<Persona> {
         match self {

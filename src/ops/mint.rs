@@ -1,6 +1,5 @@
 //! Signing a persona, and revealing its tier.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -8,21 +7,17 @@ use serde_json::{Value, json};
 
 use super::rotation::{Rotation, Succession};
 use super::signing::{self, Changes, Signer, Signing};
-use super::{Context, Input, Inputs, Outcome, Summary, shown, signed_copy};
-use crate::identity::keystore::supplied::{self, is_supplied};
-use crate::persona::face;
+use super::{Context, Input, Outcome, Summary, shown, signed_copy};
 use crate::persona::schema::is_id;
-use crate::resolver::Purpose;
 use crate::system::files;
-use crate::trust::provenance::{self, claimed_did, claimed_key};
+use crate::trust::provenance::{self, Provenance, claimed_did};
 use crate::trust::succession;
-use crate::{Did, Error, Persona, Result};
+use crate::{Did, Error, Persona, Result, Tier};
 
 pub struct Request {
     pub signer: Signer,
     pub changes: Changes,
     pub succession: Succession,
-    pub rivals: Rivals,
     /// Where to write the signed persona, leaving the original.
     pub out: Option<PathBuf>,
     /// Whether `out` may replace the user's own file.
@@ -39,6 +34,12 @@ pub struct Report {
     /// The key that handed the persona on to this one, if it was given a new key just now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub succeeds: Option<Did>,
+    /// What the new key cost it, if it was given one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<String>,
+    /// Why its earlier signature no longer held, if it was signed again as it now stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was_broken: Option<String>,
     /// The signed persona, when there is no file to write it to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persona: Option<String>,
@@ -69,12 +70,7 @@ pub fn mint(context: &Context, input: &Input, request: &Request) -> Result<Outco
         signed_copy::check(context, &persona, input.path(), out, request.force)?;
     }
     let wants_face = request.changes.wants_face(&persona);
-    // Our signature lets the persona read its face wherever that is, so even `sign` looks.
-    let face = if wants_face {
-        context.face(&persona, Purpose::Pin)
-    } else {
-        context.local_face(&persona, Purpose::Pin)
-    };
+    let face = if wants_face { context.face(&persona) } else { Ok(None) };
     let (file, signer, succession) = (input.path(), &request.signer, &request.succession);
     let (old_key, no_succession) = if request.changes.rekey {
         Rotation { persona: &persona, file, signer, succession }.old_key(context)?
@@ -90,34 +86,36 @@ pub fn mint(context: &Context, input: &Input, request: &Request) -> Result<Outco
         changes: &Changes { old_key, ..request.changes.clone() },
     };
     let mut signed = signing.sign(context)?;
-    if signed.key_path.as_deref().is_some_and(is_supplied) && !matches!(signer, Signer::Given(_)) {
-        request.rivals.refuse(context, input, &persona)?;
-    }
-    let is_meant =
-        request.force || request.changes.rekey || matches!(request.signer, Signer::Given(_));
-    if let Some(out) = out.filter(|_| !is_meant) {
-        signed_copy::check_same_identity(context, out, &signed.persona)?;
+    if let Some(out) = out.filter(|_| !request.force) {
+        let is_key_meant = request.changes.rekey || matches!(signer, Signer::Given(_));
+        signed_copy::check_replaceable(context, file, out, &signed.persona, is_key_meant)?;
     }
     signing.save(&signed)?;
+    out.iter().for_each(|out| context.outputs().remember(out, &signed.persona.to_bytes()));
 
     let mut warnings = persona.document().warnings().to_vec();
-    if let Err(cause) = signing.abandon_old_key(context, &signed) {
-        warnings.push(cause.about("the old key is not on record as abandoned").into());
+    if let Err(cause) = signing.record(context, &signed) {
+        warnings.push(cause.about("the keystore has not recorded this file's key").into());
     }
     warnings.extend(signed.persona.document().yaml_1_1_warnings());
     warnings.append(&mut signed.warnings);
     warnings.extend(no_succession);
     if wants_face {
         warnings.extend(signing::face_warnings(&face, &signed.persona));
-    } else {
-        warnings.extend(face::found(&face).and_then(|face| face.warning.clone()));
     }
-    let profile = context.grade_offline(signed.persona, face);
+    let was_broken = match provenance::verify_with(&persona, &face) {
+        Provenance::Broken(cause) => Some(cause.message().to_owned()),
+        _ => None,
+    };
+    let key_path = signed.key_path();
+    let profile = context.grade(signed.persona, face)?;
     let unwritten = out.or(input.path()).is_none().then(|| profile.persona());
     let report = Report {
         summary: Summary::new(&out.map_or(input.name(), shown), &profile),
-        changed: signed.key_path.is_some(),
-        key_path: signed.key_path.as_deref().map(shown),
+        changed: key_path.is_some(),
+        key_path,
+        dropped: dropped(&persona, profile.persona()),
+        was_broken,
         succeeds: predecessor(&persona, profile.persona()),
         persona: unwritten.map(|persona| persona.document().text().to_owned()),
         bytes: unwritten.map(Persona::to_bytes),
@@ -131,39 +129,26 @@ fn predecessor(before: &Persona, after: &Persona) -> Option<Did> {
     (claimed_did(before)? == last.did).then_some(last.did)
 }
 
-/// The inputs that name each key in the environment, as their names and ids.
-///
-/// In CI a folder is signed unread. A file that was added to it, with an agent's public key pasted
-/// in, shows by that agent's own file being there too.
-#[derive(Default)]
-pub struct Rivals(HashMap<Did, Vec<(String, String)>>);
-
-impl Rivals {
-    pub fn among(context: &Context, inputs: &Inputs) -> Result<Self> {
-        let (mut rivals, is_needed) = (Self::default(), !context.supplied_keys()?.is_empty());
-        for input in inputs.all.iter().filter(|_| is_needed && inputs.many) {
-            if let Ok(persona) = input.persona()
-                && let Some(Ok(did)) = claimed_key(&persona)
-            {
-                rivals.0.entry(did).or_default().push((input.name(), persona.id().to_owned()));
-            }
-        }
-        Ok(rivals)
-    }
-
-    fn refuse(&self, context: &Context, input: &Input, persona: &Persona) -> Result<()> {
-        let Some(Ok(did)) = claimed_key(persona) else { return Ok(()) };
-        // A record says which ids share the key.
-        let has_record = context.supplied_keys()?.has_record(&did);
-        let mut others = self.0.get(&did).into_iter().flatten();
-        match others.find(|(name, id)| *name != input.name() && (!has_record || id == persona.id()))
-        {
-            Some((other, _)) if provenance::verify(persona, None).verified().is_none() => {
-                Err(supplied::not_for_this_file(&did, &format!("{other} names it too")))
-            }
-            _ => Ok(()),
-        }
-    }
+/// What the persona had under its old key, and no longer has.
+fn dropped(before: &Persona, after: &Persona) -> Vec<String> {
+    let (Some(old), Some(new)) = (claimed_did(before), claimed_did(after)) else {
+        return Vec::new();
+    };
+    let history = |persona, did| succession::earlier_keys(persona, did).unwrap_or_default();
+    let kept = history(after, &new);
+    let is_gone = |pointer: &str| {
+        before.value().pointer(pointer).is_some() && after.value().pointer(pointer).is_none()
+    };
+    let tier = Tier::rolled_by(&old);
+    let losses = [
+        (tier != Tier::rolled_by(&new), format!("the tier {tier}")),
+        (is_gone("/org/verification"), "the organisation's attestation".to_owned()),
+        (is_gone("/provenance/created_by/name"), "the author's name".to_owned()),
+        (is_gone("/provenance/created_by/url"), "the author's URL".to_owned()),
+        (kept.iter().all(|key| key.did != old), format!("the receipts and listings of {old}")),
+        (kept.is_empty() && !history(before, &old).is_empty(), "its earlier keys".to_owned()),
+    ];
+    losses.into_iter().filter(|(is_lost, _)| *is_lost && old != new).map(|(_, it)| it).collect()
 }
 
 /// One entry of `derived_from`. A parent's file also gives its signature, which fixes its version.

@@ -47,7 +47,7 @@ pub mod tier;
 pub mod validate;
 pub mod verify;
 
-pub use self::context::{Context, GivenRegistry, RegistryChoice, Settings};
+pub use self::context::{Context, GivenRegistry, Memory, RegistryChoice, RegistryState, Settings};
 pub use self::input::{Input, Inputs};
 pub use self::summary::{NextStep, Summary};
 use crate::Diagnostic;

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::signing::{Changes, Reuse, Signer, Signing};
+use super::signing::{self, Changes, Reuse, Signer, Signing};
 use super::{Code, Context, Input, Outcome, shown, signed_copy};
-use crate::persona::face;
-use crate::resolver::Purpose;
+use crate::identity::sha256_hex;
 use crate::system::encoding;
-use crate::system::files::{self, Keep};
+use crate::system::files::{self, Keep, Locked};
 use crate::trust::org::{Attestation, OrgDocument, WebDid};
 use crate::trust::provenance;
 use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey, document, limits, text};
@@ -37,9 +36,10 @@ pub struct InitReport {
 }
 
 /// Makes the document. If `out` already holds this organisation's, the key is added to it.
-pub fn init(request: &InitRequest) -> Result<InitReport> {
+pub fn init(context: &Context, request: &InitRequest) -> Result<InitReport> {
     let org = WebDid::from_url(&request.url)?;
     let mut document = OrgDocument::new(&org);
+    let _lock = request.out.as_deref().map(Locked::new);
     if let Some(out) = &request.out {
         files::check_output(out, &[&request.key_file])?;
         let own = |bytes: &[u8]| {
@@ -57,7 +57,22 @@ pub fn init(request: &InitRequest) -> Result<InitReport> {
     if let Some(out) = &request.out {
         files::write(out, (text::pretty_json(&document) + "\n").as_bytes(), Keep::Durable)?;
     }
+    // An attestation only reads better for it, so a home that cannot be written is no failure.
+    let _ = name_file(context, &org).and_then(|file| {
+        files::create_private_folder(files::folder_of(&file))?;
+        files::write(&file, request.name.as_bytes(), Keep::Derived)
+    });
     Ok(InitReport { url: org.document_url().into(), key_ids: document.key_ids(), document })
+}
+
+/// Where the home keeps the name that [`init`] was given, for [`attest`] to put into personas.
+fn name_file(context: &Context, org: &WebDid) -> Result<PathBuf> {
+    Ok(context.environment().home()?.join("org-names").join(&sha256_hex(org.as_str())[..32]))
+}
+
+fn name_of(context: &Context, org: &WebDid) -> Option<String> {
+    let name = name_file(context, org).and_then(|file| files::read(&file, limits::CONFIG));
+    encoding::text(&name.ok()?).ok()
 }
 
 /// An organisation, by its https URL or by its `did:web`.
@@ -68,6 +83,8 @@ pub enum OrgName {
 
 pub struct AttestRequest {
     pub org: OrgName,
+    /// For a persona that names no organisation. By default, the name that [`init`] was given.
+    pub name: Option<String>,
     pub key: SecretKey,
     pub key_id: Option<String>,
     /// The did to vouch for, if the persona is not signed yet.
@@ -103,11 +120,11 @@ pub fn attest(
     if let Some(copy) = copy {
         signed_copy::check(context, &persona, file, copy, request.force)?;
         if !request.force {
-            signed_copy::check_same_identity(context, copy, &persona)?;
+            signed_copy::check_replaceable(context, file, copy, &persona, false)?;
         }
     }
-    let face = context.local_face(&persona, Purpose::Show);
-    let provenance = provenance::verify(&persona, face::found(&face));
+    let face = context.local_face(&persona);
+    let provenance = provenance::verify_with(&persona, &face);
     let agent = match &request.agent {
         Some(did) => Did::parse(did)?,
         None => provenance.require()?.did().clone(),
@@ -120,20 +137,30 @@ pub fn attest(
         ))
         .with_hint("such an attestation would never verify"));
     }
+    signing::refuse_revoked(context, &agent)?;
+    let name = request.name.clone().or_else(|| name_of(context, &org)).unwrap_or(org.domain());
     let (key_id, issued_at) = (request.key_id.clone(), request.issued_at.clone());
     let block = Attestation::sign(&org, &agent, &request.key, key_id, issued_at)?;
-    let attested = persona.rewritten(&with_attestation(&persona, &org, &block))?;
+    let attested = persona.rewritten(&with_attestation(&persona, &name, &block))?;
 
     // The agent's signature covers the attestation. It is renewed only if nothing else had changed.
-    let (signer, changes) = (&Signer::PerPersona(Reuse::Never), &Changes::default());
+    let (signer, changes) = (&Signer::Own(Reuse::SameContent), &Changes::default());
     let signing = Signing { persona: &attested, file, copy, face: &face, signer, changes };
-    let renewed = provenance.verified().and_then(|_| signing.sign(context).ok());
+    let renewed = match provenance.verified().map(|_| signing.sign(context)) {
+        // One command settles that, which is better than leaving the persona broken.
+        Some(Err(refusal)) if refusal.cause() == Code::KeyNotForThisFile => return Err(refusal),
+        renewed => renewed.and_then(Result::ok),
+    };
     let signed = renewed.is_some();
-    let bytes = renewed.map_or(attested.to_bytes(), |renewed| renewed.persona.to_bytes());
+    let bytes = renewed.as_ref().map_or(&attested, |renewed| &renewed.persona).to_bytes();
     match copy {
-        Some(copy) => files::write(copy, &bytes, Keep::Durable)?,
+        Some(copy) => {
+            files::write(copy, &bytes, Keep::Durable)?;
+            context.outputs().remember(copy, &bytes);
+        }
         None => files::replace(path, &persona.to_bytes(), &bytes)?,
     }
+    renewed.iter().try_for_each(|renewed| signing.record(context, renewed))?;
     let file = shown(copy.unwrap_or(path));
     let unsigned = (!signed).then(|| {
         Diagnostic::new("", "the attestation counts once the agent has signed the persona with it")
@@ -145,10 +172,10 @@ pub fn attest(
     Ok(Outcome::new(AttestReport { file, did, agent, signed, domain }, unsigned))
 }
 
-fn with_attestation(persona: &Persona, org: &WebDid, block: &Attestation) -> Value {
+fn with_attestation(persona: &Persona, name: &str, block: &Attestation) -> Value {
     let mut value = persona.value().clone();
     if value.get("org").is_none() {
-        value["org"] = json!({ "name": org.domain() });
+        value["org"] = json!({ "name": name });
     }
     document::set(&mut value, &["org", "verification"], json!(block));
     value
@@ -195,6 +222,9 @@ pub fn verify(context: &Context, input: &Input) -> Result<VerifyReport> {
             );
         }
     };
+    if let Err(doubt) = profile.require_verified() {
+        return refused(doubt.to_string());
+    }
     let (OrgDocument { did, name, url, .. }, domain) =
         (affiliation.document().clone(), affiliation.domain());
     let reason = format!("{domain} vouches for {}", profile.friendly_id());

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::{Code, Context};
 use crate::system::files;
 use crate::trust::provenance::{self, claimed_did};
-use crate::{Did, Error, Persona, Result, limits};
+use crate::{Error, Persona, Result, limits};
 
-/// Refuses to write a copy of `persona` onto its own pictures, or onto the user's work.
-/// An earlier signed copy is not the user's work, unless it has been edited since.
+const WHAT: &str = "an earlier signed copy";
+
+/// Refuses, before any key is made, to write a copy onto the persona's pictures or another's file.
 pub(super) fn check(
     context: &Context,
     persona: &Persona,
@@ -17,39 +18,44 @@ pub(super) fn check(
     force: bool,
 ) -> Result<()> {
     files::check_output(copy, &context.files.named_files(persona))?;
-    let unsigned_part = |persona: &Persona| {
-        let mut value = persona.value().clone();
-        crate::document::remove(&mut value, &["org"]);
-        crate::document::remove(&mut value, &["provenance"]);
-        value
-    };
-    let is_earlier_copy = |bytes: &[u8]| {
-        !copy.is_symlink()
-            && Persona::parse(bytes).is_ok_and(|old| {
-                let is_intact = provenance::verify(&old, None).verified().is_some();
-                old.id() == persona.id()
-                    && (is_intact || unsigned_part(&old) == unsigned_part(persona))
-            })
-    };
-    if force || file.is_some_and(|file| files::same_file(file, copy)) {
+    if force || is_in_place(file, copy) {
         return Ok(());
     }
-    files::check_replaceable(copy, limits::PERSONA, "an earlier signed copy", is_earlier_copy)
+    files::check_replaceable(copy, limits::PERSONA, WHAT, |old| {
+        !copy.is_symlink() && Persona::parse(old).is_ok_and(|old| old.id() == persona.id())
+    })
 }
 
-/// Refuses to replace a persona of the user's with its namesake under another key.
-pub(super) fn check_same_identity(context: &Context, copy: &Path, signed: &Persona) -> Result<()> {
-    let old = Persona::load(copy).ok().as_ref().and_then(claimed_did);
-    let is_held =
-        |did: &Did| context.keystore().is_ok_and(|store| store.find(did, signed.id()).is_some());
-    match old.filter(|old| Some(old) != claimed_did(signed).as_ref() && is_held(old)) {
-        Some(old) => Err(Error::usage(format!(
-            "{} is your {}, and this file has another key",
-            copy.display(),
-            old.friendly_id(signed.id())
-        ))
-        .with_code(Code::WouldOverwrite)
-        .with_hint("choose another name, or sign with that key if this is the same agent")),
-        None => Ok(()),
+/// Refuses to replace `copy` unless this home wrote it, or it is intact under the key that signs
+/// now. `is_key_meant` says that the user asked for that key, so it may differ from the copy's.
+pub(super) fn check_replaceable(
+    context: &Context,
+    file: Option<&Path>,
+    copy: &Path,
+    signed: &Persona,
+    is_key_meant: bool,
+) -> Result<()> {
+    let Some(old) = Persona::load(copy).ok().filter(|_| !is_in_place(file, copy)) else {
+        return Ok(());
+    };
+    let old_key = claimed_did(&old);
+    let has_same_key = old_key == claimed_did(signed);
+    if let Some(old_key) = old_key.filter(|_| !has_same_key && !is_key_meant) {
+        let (copy, name) = (copy.display(), old_key.friendly_id(signed.id()));
+        return Err(Error::usage(format!("{copy} is {name}, and this file has another key"))
+            .with_code(Code::WouldOverwrite)
+            .with_hint("choose another name, or sign with that key if this is the same agent"));
     }
+    // No signature covers a comment, so someone may have added one to an intact copy.
+    let is_kept = |line: &str| !line.contains('#') || signed.document().text().contains(line);
+    let is_intact = has_same_key
+        && provenance::verify(&old, None).verified().is_some()
+        && old.document().text().lines().all(is_kept);
+    files::check_replaceable(copy, limits::PERSONA, WHAT, |old| {
+        is_intact || context.outputs().include(copy, old)
+    })
+}
+
+fn is_in_place(file: Option<&Path>, copy: &Path) -> bool {
+    file.is_some_and(|file| files::same_file(file, copy))
 }

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::keys::find;
 use super::{Code, Context};
-use crate::identity::keystore::supplied::{self, is_supplied};
-use crate::identity::keystore::{Assigned, Owner, file_stem};
+use crate::identity::keystore::{Assigned, Owner, file_stem, supplied};
 pub use crate::identity::keystore::{Reuse, StoredKey};
 use crate::identity::{canonical, sha256_hex};
 use crate::persona::face::{self, Base, Face};
@@ -14,16 +13,14 @@ use crate::system::files::{self, Keep};
 use crate::system::paths;
 use crate::trust::mint;
 pub use crate::trust::mint::Changes;
-use crate::trust::provenance::{self, claimed_did, claimed_key};
+use crate::trust::provenance::{claimed_did, claimed_key};
 use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey};
 
-/// Which key signs a persona that has none yet.
+/// Which key signs a persona.
 #[derive(Clone, Debug)]
 pub enum Signer {
-    /// An identity of its own, from the keystore.
-    PerPersona(Reuse),
-    /// The home's identity.
-    Home,
+    /// The key that is recorded for its file, or a new one if it has none.
+    Own(Reuse),
     /// One that the user named.
     Given(StoredKey),
 }
@@ -51,25 +48,32 @@ pub(crate) struct Signing<'a> {
 pub(crate) struct Signed {
     pub(crate) persona: Persona,
     /// The key that signed, or `None` if there was nothing to change.
-    pub(crate) key_path: Option<PathBuf>,
+    pub(crate) key: Option<StoredKey>,
     pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Signed {
+    pub(crate) fn key_path(&self) -> Option<String> {
+        self.key.as_ref().map(|stored| super::shown(&stored.path))
+    }
 }
 
 impl Signing<'_> {
     pub(crate) fn sign(&self, context: &Context) -> Result<Signed> {
-        let (persona, face) = (self.persona, face::found(self.face));
+        let (persona, face) = (self.persona, usable_face(self.persona, self.face, self.changes)?);
         let carried = claimed_did(persona);
-        let is_other_key =
-            matches!(self.signer, Signer::Given(given) if Some(given.key.did()) != carried);
+        let given = if let Signer::Given(it) = self.signer { Some(it.key.did()) } else { None };
+        if let Some(did) = given.as_ref().or(carried.as_ref().filter(|_| !self.changes.rekey)) {
+            refuse_revoked(context, did)?;
+        }
         let changes = with_portrait(self.changes, persona, face);
-        let unchanged =
-            || Ok(Signed { persona: persona.clone(), key_path: None, warnings: Vec::new() });
-        if !is_other_key && changes.are_settled(persona, face) {
+        let unchanged = || Ok(Signed { persona: persona.clone(), key: None, warnings: Vec::new() });
+        if (given.is_none() || given == carried) && changes.are_settled(persona, face) {
             return unchanged();
         }
         self.refuse_other_pictures(context)?;
         if changes.rekey {
-            // A trial, since the keystore takes the file from its old key when it makes the new one.
+            // A trial, so that no key is made for a persona that cannot take it.
             mint::sign(persona, &SecretKey::generate()?, face, &changes, &context.clock)?;
         }
         let Assigned { stored, note } = match self.choose(context) {
@@ -81,19 +85,8 @@ impl Signing<'_> {
             }
             chosen => chosen?,
         };
-        let signed = mint::sign(persona, &stored.key, face, &changes, &context.clock)?;
-        let is_lent = self.copy.is_some() || matches!(self.signer, Signer::Given(_));
-        if let (true, Ok(store)) = (is_lent, context.keystore()) {
-            // A keystore that is mounted read-only still signs.
-            store
-                .lend(&stored, &self.owner(self.copy.or(self.file)))
-                .or_else(|cause| if self.changes.rekey { Err(cause) } else { Ok(()) })?;
-        }
-        Ok(Signed {
-            persona: signed,
-            key_path: Some(stored.path),
-            warnings: note.into_iter().chain(self.far_file_warning(context)).collect(),
-        })
+        let persona = mint::sign(persona, &stored.key, face, &changes, &context.clock)?;
+        Ok(Signed { persona, key: Some(stored), warnings: note.into_iter().collect() })
     }
 
     /// Through a link, the persona would be signed for the pictures beside the link.
@@ -113,25 +106,12 @@ impl Signing<'_> {
         Err(Error::usage(message).with_hint("name that file itself"))
     }
 
-    /// Our signature lets a persona read every file that it names. Its face has a warning of its own.
-    fn far_file_warning(&self, context: &Context) -> Option<Diagnostic> {
-        let face = face::found(self.face).map(|face| paths::real(Path::new(&face.origin)));
-        let far = context.files.far_files(self.persona).find(|far| Some(far) != face.as_ref())?;
-        let message = format!("it names {}, outside the persona's folder", far.display());
-        let warning = Diagnostic::new("", message).with_code(Code::FileOutsideFolder);
-        Some(
-            warning
-                .with_fact("folder", files::folder_of(&far).display())
-                .with_hint("make sure that it is one to share, or move it beside the persona"),
-        )
-    }
-
     /// Writes what [`Self::sign`] gave, unless the file has changed since it was read.
     pub(crate) fn save(&self, signed: &Signed) -> Result<()> {
         let bytes = signed.persona.to_bytes();
         match (self.copy, self.file) {
             (Some(copy), _) => files::write(copy, &bytes, Keep::Durable),
-            (None, Some(file)) if signed.key_path.is_some() => {
+            (None, Some(file)) if signed.key.is_some() => {
                 files::replace(file, &self.persona.to_bytes(), &bytes)
             }
             (None, _) => Ok(()),
@@ -141,55 +121,54 @@ impl Signing<'_> {
     /// The key that the persona carries, or the one that it is to be given.
     fn choose(&self, context: &Context) -> Result<Assigned> {
         let plain = |stored| Assigned { stored, note: None };
-        if let Signer::Given(given) = self.signer {
-            return Ok(plain(given.clone()));
-        }
+        let reuse = match self.signer {
+            Signer::Given(given) => return Ok(plain(given.clone())),
+            Signer::Own(reuse) => *reuse,
+        };
         let owner = self.owner(self.file.or(self.copy));
         let store = || match context.supplied_keys()? {
             keys if keys.is_empty() => context.keystore(),
             _ => Err(supplied::no_key_is_made()),
         };
-        match (claimed_key(self.persona), self.signer) {
-            (Some(_), _) if self.changes.rekey => {
-                store()?.new_key_for(&self.owner(self.copy.or(self.file))).map(plain)
-            }
-            (Some(Err(fault)), _) => Err(fault
+        match claimed_key(self.persona) {
+            Some(_) if self.changes.rekey => store()?.replacement_key(&owner).map(plain),
+            Some(Err(fault)) => Err(fault
                 .with_code(Code::UnreadableKey)
                 .with_hint("correct it, or give the persona a new identity")),
-            (Some(Ok(did)), _) => self.named_key(context, &did, &owner),
-            (None, Signer::PerPersona(reuse)) => store()?.key_for(&owner, *reuse),
-            (None, _) => store()?.own_key_for(&owner),
+            Some(Ok(did)) => self.recorded_key(context, &did).map(plain),
+            None => store()?.key_for(&owner, reuse),
         }
     }
 
-    /// The key that the persona names, which it may have had pasted in.
-    fn named_key(&self, context: &Context, did: &Did, owner: &Owner) -> Result<Assigned> {
+    /// The key that the persona names, if it is recorded for this file.
+    fn recorded_key(&self, context: &Context, did: &Did) -> Result<StoredKey> {
         let found = find::of_did(context, did, self.persona.id(), self.file)?;
         let stored = found.ok_or_else(|| find::not_held(did))?;
-        let note = if !is_supplied(&stored.path) {
-            let store = context.keystore().ok();
-            store
-                .and_then(|store| store.note_on_named(&stored, owner))
-                .filter(|_| !self.is_genuine())
-        } else if self.is_genuine() {
-            None
-        } else {
-            context.supplied_keys()?.allow_edit(did, owner)?
+        let is_recorded = find::is_recorded_for(context, did, self.file)?;
+        if is_recorded { Ok(stored) } else { Err(find::not_recorded(context, &stored)) }
+    }
+
+    /// Tells the keystore which key the saved file has now, and that it has given up any other.
+    /// It comes after the save, so that a failed save leaves the records true.
+    pub(crate) fn record(&self, context: &Context, signed: &Signed) -> Result<()> {
+        let given = if let Signer::Given(given) = self.signer { Some(given) } else { None };
+        let (Some(stored), Ok(store)) = (signed.key.as_ref().or(given), context.keystore()) else {
+            return Ok(());
         };
-        Ok(Assigned { stored, note })
-    }
-
-    /// Tells the keystore that the persona has given its old key up. Only once it is saved has it.
-    pub(crate) fn abandon_old_key(&self, context: &Context, signed: &Signed) -> Result<()> {
-        let [old, new] = [self.persona, &signed.persona].map(claimed_did);
-        match (old.filter(|old| Some(old) != new.as_ref()), self.copy, context.keystore()) {
-            (Some(old), None, Ok(store)) => store.abandon(&old, &self.owner(self.file)),
-            _ => Ok(()),
+        let (did, saved) = (stored.key.did(), self.copy.or(self.file));
+        let owner = self.owner(saved);
+        if let (Some(old), None) = (claimed_did(self.persona).filter(|old| *old != did), self.copy)
+        {
+            store.abandon(&old, &owner)?;
         }
-    }
-
-    fn is_genuine(&self) -> bool {
-        provenance::verify(self.persona, face::found(self.face)).verified().is_some()
+        // A record is of no use for a key that we could not find again.
+        let is_found_again = store.contains(&stored.path)
+            || saved.and_then(|file| find::beside(file, &did, self.persona.id())).is_some()
+            || given.is_some() && store.find(&did, self.persona.id()).is_some();
+        if is_found_again && !store.signs(&did, &owner.file) {
+            store.claim(&did, &owner)?;
+        }
+        Ok(())
     }
 
     fn owner(&self, file: Option<&Path>) -> Owner {
@@ -205,15 +184,40 @@ impl Signing<'_> {
 pub(crate) fn mint_with(
     persona: &Persona,
     key: &SecretKey,
-    face: Option<&Face>,
+    face: &Result<Option<Face>>,
     changes: &Changes,
     clock: &Clock,
 ) -> Result<Persona> {
+    let face = usable_face(persona, face, changes)?;
     let changes = with_portrait(changes, persona, face);
     if claimed_did(persona) == Some(key.did()) && changes.are_settled(persona, face) {
         return Ok(persona.clone());
     }
     mint::sign(persona, key, face, &changes, clock)
+}
+
+/// The face to pin, if there is one. Fails if the persona must not be signed with what it names.
+fn usable_face<'a>(
+    persona: &Persona,
+    face: &'a Result<Option<Face>>,
+    changes: &Changes,
+) -> Result<Option<&'a Face>> {
+    #[cfg(feature = "draw")]
+    crate::card::private::refuse_camera_data(persona)?;
+    if changes.wants_face(persona) {
+        face::require_allowed(face)?;
+    }
+    match face {
+        Err(cause) if face::contradicts_pin(cause, persona) => Err(cause.clone()),
+        _ => Ok(face::found(face)),
+    }
+}
+
+pub(super) fn refuse_revoked(context: &Context, did: &Did) -> Result<()> {
+    let revoked = context.verifier()?.registries.refuse_revoked(did);
+    revoked.map_err(|cause| {
+        cause.with_fact("mayBeYours", true).with_hint("if the agent is yours, give it a new key")
+    })
 }
 
 /// The changes, with the pin of the portrait if they add pins or the persona has that one.
@@ -244,5 +248,5 @@ pub(crate) fn face_warnings(face: &Result<Option<Face>>, signed: &Persona) -> Ve
             .with_code(cause.cause())
             .with_hint(hint)
     });
-    face::found(face).and_then(|face| face.warning.clone()).into_iter().chain(not_pinned).collect()
+    not_pinned.into_iter().collect()
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Context, Input, Outcome, shown};
 use crate::identity::keystore::file_stem;
-use crate::speech::{self, Wav};
+use crate::speech;
 pub use crate::speech::{Choices, Provider};
 use crate::system::encoding;
 use crate::system::files::{self, Keep};
@@ -16,7 +16,7 @@ pub struct Request<'a> {
     pub words: Words,
     /// `ID.speech.wav` by default.
     pub out: Option<PathBuf>,
-    /// Whether `out` may replace a recording that was not made here.
+    /// Whether the output may replace a recording that was not made here.
     pub force: bool,
     pub choices: Choices<'a>,
     /// Told of each wait before a retry.
@@ -54,6 +54,7 @@ pub fn speak(context: &Context, input: &Input, request: &Request<'_>) -> Result<
         speech::speak(&persona, &text, &request.choices, context.environment(), request.progress)?;
     let wav = speech.sound.to_bytes();
     files::write(&out, &wav, Keep::Durable)?;
+    context.outputs().remember(&out, &wav);
     let report = Report {
         file: input.name(),
         id: persona.id().to_owned(),
@@ -95,8 +96,9 @@ fn output(
     let mut sources = context.files.named_files(persona);
     sources.extend(input.path().map(Path::to_owned));
     files::check_output(&out, &sources)?;
-    if request.out.is_some() && !request.force {
-        files::check_replaceable(&out, limits::AUDIO, "earlier speech", Wav::is_like_ours)?;
+    if !request.force {
+        let is_ours = |old: &[u8]| context.outputs().include(&out, old);
+        files::check_replaceable(&out, limits::CARD, "speech that this machine made", is_ours)?;
     }
     Ok(out)
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Code;
 use crate::persona::completeness;
 use crate::trust::provenance::claimed_key;
-use crate::{Diagnostic, Did, Profile, Tier};
+use crate::{Diagnostic, Did, Profile, Tier, Verdict};
 
 #[derive(Clone, Serialize)]
 pub struct Summary {
@@ -14,6 +14,8 @@ pub struct Summary {
     pub id: Option<String>,
     pub did: Option<Did>,
     pub fingerprint: Option<String>,
+    /// What `verify` says of the persona.
+    pub verdict: Verdict,
     pub tier: Tier,
     pub completeness: u8,
     pub badges: Vec<&'static str>,
@@ -55,6 +57,7 @@ impl Summary {
             id: Some(persona.id().to_owned()),
             did: profile.did().cloned(),
             fingerprint: profile.did().map(Did::fingerprint),
+            verdict: profile.verdict(),
             tier: profile.tier(),
             completeness: persona.completeness(),
             badges: profile.badge_names(),

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::{Context, Input, Outcome, Summary, summary};
 use crate::Result;
-use crate::resolver::Purpose;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -16,10 +15,7 @@ pub struct Report {
 
 /// A file that is no valid persona is an error, whose diagnostics are its faults.
 pub fn validate(context: &Context, input: &Input, strict: bool) -> Result<Outcome<Report>> {
-    let persona = input.persona()?;
-    let is_pinned = persona.face_pin().is_some();
-    let face = if is_pinned { context.local_face(&persona, Purpose::Show) } else { Ok(None) };
-    let profile = context.grade_offline(persona, face);
+    let profile = context.grade_words(input.persona()?)?;
     let mut warnings = profile.persona().warnings().to_vec();
     warnings.extend(summary::broken_signature(&profile));
     let ok = !strict || warnings.is_empty();

@@ -11,10 +11,13 @@ use crate::diagnostic::Code;
 use crate::identity::sha256_hex;
 use crate::system::files;
 use crate::system::net::{self, Network};
-use crate::{Diagnostic, Error, Result, limits};
+use crate::{Error, Result, limits};
 
 /// The `face.ref` that asks for generated art, which therefore needs no warning.
 pub(crate) const GENERATED: &str = "generated";
+
+/// What `portrait::packed` marks its files with. A build with no decoders lacks that module.
+const PORTRAIT_KEYWORD: &str = "openagent:portrait";
 
 /// What a persona's relative paths start from.
 #[derive(Clone, Debug)]
@@ -84,8 +87,6 @@ pub struct Face {
     pub(crate) sha256: String,
     /// Where it came from, for messages.
     pub(crate) origin: String,
-    /// Why the user should know that this file was read.
-    pub(crate) warning: Option<Diagnostic>,
     pub(crate) decodes: Arc<OnceLock<Result<()>>>,
 }
 
@@ -95,7 +96,6 @@ impl Face {
             sha256: sha256_hex(&bytes),
             bytes: Arc::new(bytes),
             origin: origin.into(),
-            warning: None,
             decodes: Arc::default(),
         }
     }
@@ -137,6 +137,39 @@ impl Face {
 /// The face, if one was found.
 pub(crate) fn found(face: &Result<Option<Face>>) -> Option<&Face> {
     face.as_ref().ok()?.as_ref()
+}
+
+/// Fails if the face is a file outside the persona's folder that the user has not allowed.
+pub(crate) fn require_allowed(face: &Result<Option<Face>>) -> Result<()> {
+    match face {
+        Err(cause) if cause.cause() == Code::FileOutsideFolder => Err(cause.clone()),
+        _ => Ok(()),
+    }
+}
+
+/// The fact that an error has if its file is where the persona says, and is not the pinned picture.
+pub(crate) const UNLIKE_PIN: &str = "unlikePin";
+
+/// Whether the reason that a face did not load also shows that it is not the pinned picture.
+pub(crate) fn contradicts_pin(cause: &Error, persona: &Persona) -> bool {
+    // No picture over the limit can have been pinned.
+    persona.face_pin().is_some()
+        && (cause.cause() == Code::TooLarge || cause.facts().get(UNLIKE_PIN).is_some())
+}
+
+/// The face, unless this build cannot compare it with its pin. A portrait that came out of a card
+/// is pinned by its pixels, and only a build that draws can decode those.
+pub(crate) fn comparable(face: Result<Option<Face>>, persona: &Persona) -> Result<Option<Face>> {
+    let needs_decoder = |face: &Face| {
+        let keyword = PORTRAIT_KEYWORD.as_bytes();
+        persona.fields().extension.portrait_sha256.is_some()
+            && !persona.pins(&face.sha256)
+            && face.bytes.windows(keyword.len()).any(|at| at == keyword)
+    };
+    if cfg!(not(feature = "draw")) && found(&face).is_some_and(needs_decoder) {
+        return Err(Error::not_in_build("check a portrait that came out of a card", "draw"));
+    }
+    face
 }
 
 /// Whether a file's extension is that of a plain picture. An SVG is not: it can hold a script.

@@ -19,7 +19,7 @@ use serde_json::Value;
 pub(crate) use self::extension::EXTENSION;
 use self::face::{Base, Face};
 use self::fields::Fields;
-use crate::document::Document;
+use crate::document::{Document, emit};
 use crate::system::files;
 use crate::{Diagnostic, Error, ErrorKind, Result, limits};
 
@@ -112,6 +112,19 @@ impl Persona {
     /// The file, byte for byte, with its comments and its encoding.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.document.to_bytes()
+    }
+
+    /// The same values in a file with no comments, which no one signed and which may be private.
+    pub(crate) fn without_comments(&self) -> Result<Self> {
+        let bare = Self::parse(match self.is_json() {
+            true => format!("{:#}\n", self.value()),
+            false => emit::yaml(self.value()),
+        })?;
+        Ok(bare.based_at(self.base.clone()).with_given_face(self.given_face.clone()))
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.document.text().trim_start().starts_with('{')
     }
 
     /// The share of the standard's 16 scored fields that are filled in, in percent.

@@ -2,16 +2,17 @@
 
 #[cfg(feature = "convert")]
 pub(crate) mod rank;
-mod verdict;
+pub(crate) mod verdict;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use self::verdict::Verdict;
+use self::verdict::{Finding, Findings};
 use crate::diagnostic::Code;
 use crate::persona::completeness::Badge;
 use crate::persona::face::{self, Face};
-use crate::resolver::{Purpose, Resolver};
+use crate::resolver::Resolver;
 use crate::system::Environment;
 use crate::system::net::Network;
 use crate::trust::org::{Affiliation, Attestation, OrgDocument, WebDid};
@@ -34,11 +35,6 @@ impl Verifier {
     pub fn offline() -> Self {
         let files = Resolver::for_user(&Environment::of_process());
         Self::new(Registries::bundled(), Network::offline(), Arc::new(files))
-    }
-
-    /// Like [`Self::offline`], and knows nothing of the user.
-    pub(crate) fn isolated() -> Self {
-        Self::new(Registries::bundled(), Network::offline(), Arc::default())
     }
 
     /// Also trusts the user's own registries, and fetches the faces and org documents that
@@ -106,34 +102,21 @@ impl Verifier {
 
     /// Checks a persona's signature, face and organisation, and grades it.
     pub fn verify(&self, persona: Persona) -> Profile {
-        self.verify_for(persona, Purpose::Show)
-    }
-
-    pub(crate) fn verify_for(&self, persona: Persona, purpose: Purpose) -> Profile {
-        let face = self.face(&persona, purpose);
+        let face = self.face(&persona);
         self.verify_with_face(persona, face)
     }
 
     /// The persona's face, which may come from the host of one of the user's own registries.
-    pub(crate) fn face(&self, persona: &Persona, purpose: Purpose) -> Result<Option<Face>> {
-        self.files.face(persona, purpose, &self.network)
+    pub(crate) fn face(&self, persona: &Persona) -> Result<Option<Face>> {
+        self.files.face(persona, &self.network)
     }
 
     pub(crate) fn verify_with_face(&self, persona: Persona, face: Result<Option<Face>>) -> Profile {
-        let provenance = self.unless_revoked(provenance::verify(&persona, face::found(&face)));
-        let grade = provenance.verified().map(|proof| Grade::new(proof, &self.registries));
-        let org = Attestation::of(&persona).map(|attestation| {
-            attestation.verify(provenance.require()?, |org| self.org_document(org))
+        let profile = Profile::new(persona, face, &self.registries);
+        let org = Attestation::of(&profile.persona).map(|attestation| {
+            attestation.verify(profile.provenance.require()?, |org| self.org_document(org))
         });
-        Profile { persona, provenance, grade, face, org }
-    }
-
-    /// Anyone may hold a revoked key, so its signature counts for as little as a broken one.
-    pub(crate) fn unless_revoked(&self, provenance: Provenance) -> Provenance {
-        match provenance.verified().map(|proof| self.registries.refuse_revoked(proof.did())) {
-            Some(Err(revoked)) => Provenance::Broken(revoked),
-            _ => provenance,
-        }
+        Profile { org, ..profile }
     }
 
     fn org_document(&self, org: &WebDid) -> Result<OrgDocument> {
@@ -152,9 +135,77 @@ pub struct Profile {
     grade: Option<Grade>,
     face: Result<Option<Face>>,
     org: Option<Result<Affiliation>>,
+    pub(crate) findings: Findings,
+}
+
+/// What the reader's registries say of a key: that it is revoked, or that they could not be asked.
+pub(crate) fn findings_on_key(did: &Did, registries: &Registries) -> Vec<(Finding, Error)> {
+    match registries.refuse_revoked(did) {
+        Err(revoked) => vec![(Finding::Revoked, revoked)],
+        Ok(()) => unanswered(registries).collect(),
+    }
+}
+
+/// A finding for each of the reader's registries that may have revoked a key unseen.
+pub(crate) fn unanswered(registries: &Registries) -> impl Iterator<Item = (Finding, Error)> {
+    registries.statuses().iter().filter_map(|status| {
+        let finding =
+            if status.is_known() { Finding::UnshownUnchecked } else { Finding::Unconfirmed };
+        Some((finding, status.revocation_doubt()?))
+    })
 }
 
 impl Profile {
+    /// Checks the signature, the face and the key, and contacts no organisation.
+    pub(crate) fn new(
+        persona: Persona,
+        face: Result<Option<Face>>,
+        registries: &Registries,
+    ) -> Self {
+        let face = face::comparable(face, &persona);
+        let mut provenance = provenance::verify_with(&persona, &face);
+        let mut findings = Findings::default();
+        match &provenance {
+            Provenance::Unsigned => findings.add(Finding::Unsigned, provenance::unsigned(&persona)),
+            Provenance::Broken(cause) => findings.add(Finding::Broken, cause.clone()),
+            Provenance::Verified(proof) => {
+                findings.extend(findings_on_key(proof.did(), registries));
+                if let Err(revoked) = registries.refuse_revoked(proof.did()) {
+                    // Anyone may hold a revoked key, so it earns no tier and no tick.
+                    provenance = Provenance::Broken(revoked);
+                } else if let (Err(cause), Some(_)) = (&face, persona.face_pin()) {
+                    findings.add(Finding::UnshownUnchecked, cause.clone().about("the face"));
+                }
+            }
+        }
+        let grade = provenance.verified().map(|proof| Grade::new(proof, registries));
+        Self { persona, provenance, grade, face, org: None, findings }
+    }
+
+    /// What `openagent verify` says of the persona.
+    pub fn verdict(&self) -> Verdict {
+        self.findings.judge(false).verdict
+    }
+
+    /// The proof of its signature, unless the verdict does not pass.
+    pub(crate) fn require_verified(&self) -> Result<&provenance::Verified> {
+        self.findings.judge(false).require_pass().map_err(|fault| match fault.cause() {
+            Code::SignatureBroken => fault.with_hint("if the change is yours, sign it again"),
+            _ => fault,
+        })?;
+        self.provenance.require()
+    }
+
+    /// Whether its words may be applied, exported or imported: it is verified, or has never been
+    /// signed. One that names a key and has no signature may have had the signature deleted.
+    #[cfg(feature = "convert")]
+    pub(crate) fn require_usable(&self) -> Result<()> {
+        if self.verdict() == Verdict::Unsigned && provenance::claimed_key(&self.persona).is_none() {
+            return Ok(());
+        }
+        self.require_verified().map(drop)
+    }
+
     /// The persona that was checked.
     pub fn persona(&self) -> &Persona {
         &self.persona
@@ -233,6 +284,12 @@ impl Profile {
     #[cfg(feature = "draw")]
     pub(crate) fn face_error(&self) -> Option<&Error> {
         self.face.as_ref().err()
+    }
+
+    /// Fails if the face is a picture outside the persona's folder that the user has not allowed.
+    #[cfg(feature = "draw")]
+    pub(crate) fn require_allowed_face(&self) -> Result<()> {
+        face::require_allowed(&self.face)
     }
 
     /// The verdict on `org.verification`, if the persona has one.

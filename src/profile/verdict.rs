@@ -1,19 +1,21 @@
-//! What a check of a persona or a card came to.
+//! The one place where what a check found becomes its verdict.
 
 use serde::Serialize;
 
-/// The result of verifying a persona or a card.
+use crate::{Diagnostic, Error, Result};
+
+/// The result of verifying a persona or a card. Only [`Verdict::Verified`] passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The signature holds, and a card's picture is that persona's.
+    /// The signature holds, and all that the file shows or plays is genuine.
     Verified,
-    /// As far as could be checked: the reader lacks the face, or the signer pinned none.
+    /// The signature holds, and some of what the file shows or plays could not be checked.
     PartlyVerified,
     /// A valid persona that no one has signed.
     Unsigned,
-    /// The card claims what this reader cannot confirm, and what a forger could have written.
+    /// The reader cannot confirm something: a claim on the card, or that the key is not revoked.
     Unconfirmed,
     /// A picture with no proof. Its QR code names a key, which anyone can copy.
     QrOnly,
@@ -25,4 +27,77 @@ pub enum Verdict {
     Invalid,
     /// A registry that the reader trusts has revoked the key.
     Revoked,
+}
+
+impl Verdict {
+    /// Whether the file can be believed. `openagent verify` exits 0 exactly when this is true.
+    pub fn passes(self) -> bool {
+        self == Self::Verified
+    }
+}
+
+/// A kind of thing that a check can find, from the gravest to the slightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Finding {
+    Revoked,
+    Broken,
+    Forged,
+    Unsigned,
+    QrOnly,
+    /// A claim on the card, or a registry's answer, that the reader could not confirm.
+    Unconfirmed,
+    /// A part that the file shows or plays was not checked, such as a video's sound.
+    ShownUnchecked,
+    /// A part that the file does not show was not checked, such as a face that is not at hand.
+    UnshownUnchecked,
+}
+
+/// All that one check found, each with its cause and what would settle it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings(Vec<(Finding, Error)>);
+
+pub(crate) struct Judgement {
+    pub(crate) verdict: Verdict,
+    /// The finding that decided the verdict. `None` only if it passes.
+    pub(crate) fault: Option<Error>,
+    pub(crate) not_checked: Vec<Diagnostic>,
+}
+
+impl Findings {
+    pub(crate) fn add(&mut self, finding: Finding, cause: Error) {
+        self.0.push((finding, cause));
+    }
+
+    pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = (Finding, Error)>) {
+        self.0.extend(more);
+    }
+
+    /// The gravest finding decides. With `strict`, nothing at all may be unchecked.
+    pub(crate) fn judge(&self, strict: bool) -> Judgement {
+        let gravest = self.0.iter().min_by_key(|(finding, _)| *finding);
+        let verdict = match gravest.map(|(finding, _)| finding) {
+            Some(Finding::Revoked) => Verdict::Revoked,
+            Some(Finding::Broken) => Verdict::Broken,
+            Some(Finding::Forged) => Verdict::Forged,
+            Some(Finding::Unsigned) => Verdict::Unsigned,
+            Some(Finding::QrOnly) => Verdict::QrOnly,
+            Some(Finding::Unconfirmed) => Verdict::Unconfirmed,
+            Some(Finding::ShownUnchecked) => Verdict::PartlyVerified,
+            Some(Finding::UnshownUnchecked) if strict => Verdict::PartlyVerified,
+            Some(Finding::UnshownUnchecked) | None => Verdict::Verified,
+        };
+        let unchecked = self.0.iter().filter(|(finding, _)| *finding >= Finding::Unconfirmed);
+        Judgement {
+            verdict,
+            fault: gravest.filter(|_| !verdict.passes()).map(|(_, cause)| cause.clone()),
+            not_checked: unchecked.map(|(_, cause)| cause.clone().into()).collect(),
+        }
+    }
+}
+
+impl Judgement {
+    /// Fails with the fault, unless the verdict passes.
+    pub(crate) fn require_pass(self) -> Result<()> {
+        self.fault.map_or(Ok(()), Err)
+    }
 }

@@ -80,12 +80,6 @@ impl Wav {
         self.rate * u32::from(self.channels * SAMPLE_BYTES)
     }
 
-    /// Whether a file could be speech that we wrote: bare mono PCM, at a rate below a recording's.
-    pub(crate) fn is_like_ours(bytes: &[u8]) -> bool {
-        Self::from_wav(bytes)
-            .is_ok_and(|wav| wav.channels == 1 && wav.rate <= 24_000 && wav.to_bytes() == bytes)
-    }
-
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let size = self.samples.len() as u32;
         let parts: [&[u8]; 13] = [

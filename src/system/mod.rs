@@ -5,8 +5,10 @@ pub(crate) mod confinement;
 pub(crate) mod encoding;
 pub(crate) mod environment;
 pub(crate) mod files;
+pub(crate) mod git;
 pub(crate) mod interrupt;
 pub(crate) mod net;
+pub(crate) mod outputs;
 pub(crate) mod paths;
 pub(crate) mod private_keys;
 #[cfg(feature = "mp4")]

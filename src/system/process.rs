@@ -63,6 +63,11 @@ pub(crate) fn read<T: Send>(
 
 /// No program that we start has any business with the user's private keys.
 pub(crate) fn without_secrets(command: &mut Command) -> &mut Command {
+    for (name, value) in std::env::vars_os() {
+        if super::private_keys::is_in_text(&value.to_string_lossy()) {
+            command.env_remove(name);
+        }
+    }
     command.env_remove(environment::KEYS).env_remove(environment::PASSPHRASE)
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::diagnostic::Code;
 use crate::identity::{self, Did, Signature};
-use crate::persona::face::Face;
+use crate::persona::face::{self, Face};
 use crate::{Error, Persona, Result, document};
 
 /// Proof that a persona is as its key's holder signed it. Only [`verify`] makes one.
@@ -77,6 +77,29 @@ pub(crate) fn verify(persona: &Persona, face: Option<&Face>) -> Provenance {
             ),
         },
     }
+}
+
+/// Like [`verify`], for a face that may have failed to load. A file that is there and cannot be
+/// the pinned picture breaks the signature, even though it was not used.
+pub(crate) fn verify_with(persona: &Persona, face: &Result<Option<Face>>) -> Provenance {
+    match (verify(persona, face::found(face)), face) {
+        (Provenance::Verified(_), Err(cause)) if face::contradicts_pin(cause, persona) => {
+            let cause = cause.clone().about("the face is not the picture that was signed");
+            Provenance::Broken(Error::rejected(cause.message()).with_code(Code::SignatureBroken))
+        }
+        (provenance, _) => provenance,
+    }
+}
+
+/// Why a persona with no signature is not believed.
+pub(crate) fn unsigned(persona: &Persona) -> Error {
+    let message = match claimed_key(persona) {
+        Some(_) => "it names a key and has no signature, so anyone may have written or changed it",
+        None => "a valid persona with no signature; anyone may have written it",
+    };
+    Error::rejected(message)
+        .with_code(Code::Unsigned)
+        .with_hint("ask its author for a signed copy, or if it is yours, sign it")
 }
 
 fn check(persona: &Persona, signature: &str, face: Option<&Face>) -> Result<Did> {

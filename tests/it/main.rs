@@ -14,4 +14,5 @@ mod portraits;
 mod strangers;
 mod trust;
 mod validate;
+mod verdicts;
 mod web;

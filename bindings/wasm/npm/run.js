@@ -3,8 +3,10 @@
 import { download } from "./download.js";
 import { load } from "./modules.js";
 
-/** @import { Diagnostic, Options, Source, Verdict } from "./types.js" */
+/** @import { Diagnostic, Options, Registry, Source, Verdict } from "./types.js" */
 /** @typedef {{ code: string, message: string, hint: string | null, diagnostics: Diagnostic[], verdict?: Verdict }} Failure */
+/** @typedef {{ revoked: string[], newest: string }} Memory What a reader keeps of a registry between checks. */
+/** @typedef {Registry & { memory?: Memory, unreachable?: string }} Remembered With a memory, a bad index is no error. */
 /** @typedef {Map<string, Uint8Array | string>} Fetched By URL: the body, or why there is none. */
 
 const CHECKS = ["redraw", "registries", "signedText", "tier", "validate", "verify"];
@@ -32,7 +34,7 @@ function bytesOf(source) {
  * @param {string} operation
  * @param {Source} file
  * @param {unknown} request
- * @param {Options} options
+ * @param {Omit<Options, "registries"> & { registries?: Remembered[] }} options
  * @param {Fetched} fetched What was fetched before. This adds to it.
  * @returns {Promise<any>} The operation's report.
  */
@@ -42,8 +44,8 @@ export async function run(operation, file, request, options, fetched = new Map()
   let name = CHECKS.includes(operation) ? "check" : "full";
   for (;;) {
     const job = new (await load(name)).Job();
-    for (const { name, index, signature, key } of registries) {
-      job.addRegistry(name, bytesOf(index), bytesOf(signature), key);
+    for (const { name, index, signature, key, memory, unreachable } of registries) {
+      job.addRegistry(name, bytesOf(index), bytesOf(signature), key, memory && JSON.stringify(memory), unreachable);
     }
     fonts.forEach((font) => job.addFont(bytesOf(font)));
     fetched.forEach((body, url) => (typeof body === "string" ? job.addFailure(url, body) : job.addResponse(url, body)));

@@ -3,7 +3,7 @@ export type Source = string | Uint8Array;
 
 export type Tier = "Ungraded" | "Common" | "Rare" | "Epic" | "Legendary" | "Mythical";
 
-/** Only `verified` vouches for a whole card. */
+/** Only `verified` passes. */
 export type Verdict =
   | "verified"
   | "partly-verified"
@@ -56,6 +56,8 @@ export interface Summary extends Report {
   /** Null unless the signature verifies. */
   did: string | null;
   fingerprint: string | null;
+  /** What `verify` says of the persona. */
+  verdict: Verdict;
   tier: Tier;
   /** From 0 to 100. */
   completeness: number;
@@ -77,10 +79,12 @@ export interface Minted extends Summary {
 }
 
 export interface Verification extends Report {
-  /** It has a signature that holds, and nothing speaks against it. */
+  /** The verdict is `verified`: the signature holds, and all that the file shows is genuine. */
   ok: boolean;
   verdict: Verdict;
   reason: string;
+  /** It has a signature, valid or not. */
+  signed?: boolean;
   /** Absent for a persona. `a2a` is a signed AgentCard. */
   kind?: "card" | "qr" | "a2a";
   id?: string;
@@ -96,7 +100,7 @@ export interface Verification extends Report {
   org?: string | null;
   /** Each part that could not be checked, and may show anything. */
   gaps: Diagnostic[];
-  /** Why it is not believed. */
+  /** Why it does not pass, with what would settle it as the `hint`. */
   fault: { code: string; message: string; hint: string | null; diagnostics: Diagnostic[] } | null;
 }
 
@@ -144,7 +148,7 @@ export function validate(persona: Source, options?: Options & { strict?: boolean
 /** Signs with `key`, or with a new one. A persona that has another key is refused without `rekey`. */
 export function mint(persona: Source, options?: Options & { key?: string; rekey?: boolean }): Promise<Minted>;
 
-/** Also takes the text of a card's QR code. With `strict`, a part that was not checked fails. */
+/** Also takes the text of a card's QR code. With `strict`, even a face that is not at hand fails. */
 export function verify(personaOrCard: Source, options?: Options & { strict?: boolean }): Promise<Verification>;
 
 export function tier(personaOrCard: Source, options?: Options): Promise<Grade>;

@@ -34,8 +34,18 @@ impl Job {
     }
 
     #[wasm_bindgen(js_name = addRegistry)]
-    pub fn add_registry(&mut self, name: String, index: Vec<u8>, signature: Vec<u8>, key: String) {
-        self.registries.push(GivenRegistry { name, index, signature, key });
+    /// `memory` is JSON. One that is damaged counts as empty.
+    pub fn add_registry(
+        &mut self,
+        name: String,
+        index: Vec<u8>,
+        signature: Vec<u8>,
+        key: String,
+        memory: Option<String>,
+        unreachable: Option<String>,
+    ) {
+        let memory = memory.map(|json| serde_json::from_str(&json).unwrap_or_default());
+        self.registries.push(GivenRegistry { name, index, signature, key, memory, unreachable });
     }
 
     #[wasm_bindgen(js_name = addFont)]
@@ -62,6 +72,12 @@ impl Job {
         file: Vec<u8>,
         face: Option<Vec<u8>>,
     ) -> Answer {
+        if operation == "registries" {
+            let states =
+                self.registries.iter().map(GivenRegistry::state).collect::<Result<Vec<_>, _>>();
+            let report = states.map(|states| Done::report(json!({ "states": states })));
+            return Answer::new(report.map_err(Failure::from), Vec::new());
+        }
         let fetched = Arc::new(Fetched::new(self.fetched));
         let settings = Settings {
             registries: RegistryChoice::Given(self.registries),
@@ -92,7 +108,6 @@ fn operate(
     input: &Input,
 ) -> Result<Done, Failure> {
     Ok(match operation {
-        "registries" => Done::report(json!({})),
         "validate" => {
             let Strictness { strict } = parse(request)?;
             Done::outcome(
@@ -117,7 +132,7 @@ fn verify(
     Strictness { strict }: Strictness,
 ) -> Result<Done, Failure> {
     use ops::verify::{Request, Subject};
-    let request = Request { strict, face: input.given_face(), ..Request::default() };
+    let request = Request { strict, face: input.given_face() };
     let report = ops::verify::verify(context, input, &request).map_err(Failure::of_file)?;
     let mut done = Done::report(&report);
     done.report["gaps"] = json!(report.not_checked);

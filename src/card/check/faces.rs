@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::draw::mark::Colour;
 use crate::persona::face::{Face, Reference};
 use crate::portrait::packed::Packed;
-use crate::{Diagnostic, Error, Result};
+use crate::{Error, Result};
 
 impl Inquiry<'_> {
     /// For a card that shows generated art.
@@ -19,7 +19,7 @@ impl Inquiry<'_> {
         {
             self.doubt(Error::rejected(part).with_hint("ask for a card that shows the face"));
         } else if !matches!(Reference::of(persona), Reference::Generated) {
-            self.not_checked.push(Diagnostic::new("", part));
+            self.unchecked(Error::rejected(part).with_hint("ask for a card that shows the face"));
         }
         vec![ShownFace::Robot]
     }
@@ -106,25 +106,31 @@ impl Inquiry<'_> {
                 "the card shows another face than the one that was signed",
             ));
         }
-        if let Some(face) = matching.filter(|_| !is_pinned && !is_inline) {
+        // A picture that the reader named is the reader's word. One beside the card may have come with it.
+        let is_vouched_for = is_pinned || is_inline || persona.given_face().is_some();
+        if let Some(face) = matching.filter(|_| !is_vouched_for) {
             let part = format!(
                 "that the signer chose this portrait: it is {}, and the persona pins no face",
                 face.origin
             );
-            self.not_checked.push(Diagnostic::new("", part));
+            self.unchecked(face_wanted(part));
         }
         Ok(matching)
     }
 
     fn lacks_face(&mut self, part: String, at_hand: Option<&Face>, contradicts_pin: bool) {
-        let part = Error::rejected(part)
-            .with_code(Code::FaceNotAtHand)
-            .with_hint("get the picture, and check again with it");
+        let part = face_wanted(part);
         // With no pin, only the recipe says that the face at hand is the wrong one.
         if contradicts_pin || at_hand.is_some() && self.profile.persona().face_pin().is_none() {
             self.doubt(part);
         } else {
-            self.not_checked.push(part.into());
+            self.unchecked(part);
         }
     }
+}
+
+fn face_wanted(part: String) -> Error {
+    Error::rejected(part)
+        .with_code(Code::FaceNotAtHand)
+        .with_hint("get the picture from the agent's owner, and check again with it")
 }

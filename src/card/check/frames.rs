@@ -5,106 +5,151 @@ use std::io::Cursor;
 use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder};
+use sha2::{Digest, Sha256};
 
-use super::blocks::Tolerance;
+use super::blocks::{Differences, Tolerance, Zones};
 use super::pixels::{Expected, differs, doctored};
 use crate::Result;
-use crate::card::decode;
-use crate::draw::scene::{Canvas, Pixels};
+use crate::card::page::Placed;
+use crate::card::sheet::Sheet;
+use crate::card::{CardFormat, CardOptions, decode, output};
+use crate::draw::mark::Area;
+use crate::draw::scene::Pixels;
+use crate::encode::Film;
+use crate::encode::metadata::Container;
 
-// Each is at least a third more than the worst block of any honest card that was measured.
-const JPEG: Tolerance = Tolerance { brightness: [10, 3], colour: [16, 5], is_opaque: true };
-const GIF: Tolerance = Tolerance { brightness: [32, 16], colour: [90, 38], is_opaque: false };
-const WEBP: Tolerance = Tolerance { brightness: [40, 11], colour: [76, 26], is_opaque: false };
-#[cfg(feature = "mp4")]
-const MP4: Tolerance = Tolerance { brightness: [44, 14], colour: [96, 28], is_opaque: true };
-
-/// Takes a file's frames one by one.
-struct Comparison<'a> {
-    expected: &'a Expected<'a>,
-    tolerance: Tolerance,
-    canvas: Canvas,
-    seen: usize,
+/// How far a format's frames may be from the drawn ones. `docs/proof.md` says how they were set.
+pub(super) fn tolerance(container: Container) -> Tolerance {
+    let (text, art, tint) = match container {
+        Container::Gif => ([24, 60], [36, 90], [16, 38]),
+        Container::Webp => ([32, 64], [42, 90], [11, 26]),
+        Container::Mp4 => ([34, 80], [44, 104], [14, 28]),
+        _ => ([12, 16], [14, 18], [3, 5]),
+    };
+    let is_opaque = matches!(container, Container::Jpeg | Container::Mp4);
+    Tolerance { most: Differences { text, art, tint }, is_opaque }
 }
 
-impl Comparison<'_> {
-    fn next(&mut self, width: u32, rgba: &[u8]) -> Result<()> {
-        let (scene, index) = (&self.expected.scenes[0], self.seen);
-        let moment =
-            *self.expected.moments.get(index).ok_or_else(|| doctored("it has extra frames"))?;
-        scene.draw(&mut self.canvas, moment);
-        self.seen += 1;
-        let found = Pixels { width: width as usize, pixels: rgba.as_chunks().0 };
-        let hidden = self.expected.hidden_at(moment);
-        match self.tolerance.first_difference(self.canvas.picture(), found, &hidden) {
-            Some(place) => Err(differs(place, index)),
-            None => Ok(()),
-        }
-    }
+/// The narrowest card on which any changed digit, in the smallest text, is well past the tolerance.
+pub(super) fn least_width(options: &CardOptions) -> u32 {
+    let upright = if options.format == CardFormat::Jpeg { 400.0 } else { 640.0 };
+    (upright * options.sheet.page().width / Sheet::Card.page().width) as u32
+}
 
-    fn finish(self) -> Result<()> {
-        let is_whole = self.seen == self.expected.moments.len();
-        is_whole.then_some(()).ok_or_else(|| doctored("it lacks frames"))
-    }
+/// The text that has the tighter limit. The name is so large that the limit for art is enough.
+pub(super) fn small_text(texts: &[Placed]) -> Vec<Area> {
+    texts.iter().filter(|text| text.field != "name").map(|text| text.area).collect()
 }
 
 impl Expected<'_> {
-    fn comparison(&self, tolerance: Tolerance) -> Comparison<'_> {
-        Comparison { expected: self, tolerance, canvas: self.scenes[0].canvas(), seen: 0 }
-    }
-
-    pub(super) fn compare_jpeg(&self, jpeg: &[u8]) -> Result<()> {
-        let decoder = decode::open(jpeg).map_err(doctored)?;
-        self.check_size(decoder.dimensions())?;
-        let (picture, mut comparison) =
-            (decode::pixels(decoder).map_err(doctored)?.into_rgba8(), self.comparison(JPEG));
-        comparison.next(picture.width(), &picture)?;
-        comparison.finish()
-    }
-
-    pub(super) fn compare_gif(&self, gif: &[u8]) -> Result<()> {
-        let mut decoder = GifDecoder::new(Cursor::new(gif)).map_err(doctored)?;
-        // A frame may claim to be larger than the picture.
-        let mut limits = image::Limits::default();
-        limits.max_alloc = Some(4 * decoder.total_bytes());
-        decoder.set_limits(limits).map_err(doctored)?;
-        self.compare_animation(decoder, GIF)
-    }
-
-    pub(super) fn compare_webp(&self, webp: &[u8]) -> Result<()> {
-        self.compare_animation(WebPDecoder::new(Cursor::new(webp)).map_err(doctored)?, WEBP)
-    }
-
-    fn compare_animation<'d>(
+    /// The worst differences, which are within the tolerance. `None` if there is no ffmpeg.
+    pub(super) fn compare_lossy(
         &self,
-        decoder: impl ImageDecoder + AnimationDecoder<'d>,
+        (container, file): (Container, &[u8]),
         tolerance: Tolerance,
-    ) -> Result<()> {
-        self.check_size(decoder.dimensions())?;
-        let mut comparison = self.comparison(tolerance);
-        for frame in decoder.into_frames() {
-            let frame = frame.map_err(doctored)?.into_buffer();
-            comparison.next(frame.width(), &frame)?;
+    ) -> Result<Option<Differences>> {
+        let (scene, mut worst, mut seen) = (&self.scenes[0], Differences::default(), 0);
+        let mut canvas = scene.canvas();
+        let is_read = self.each_frame(container, file, |found| {
+            let moment = *self.moments.get(seen).ok_or_else(|| doctored("it has extra frames"))?;
+            scene.draw(&mut canvas, moment);
+            let text = self.text.iter().map(|&area| scene.pixels_of(area, moment)).collect();
+            let zones = Zones { text, hidden: self.hidden_at(moment) };
+            seen += 1;
+            match tolerance.first_difference((canvas.picture(), found), &zones, &mut worst) {
+                Some(place) => Err(differs(place, seen - 1)),
+                None => Ok(()),
+            }
+        })?;
+        if is_read && seen < self.moments.len() {
+            return Err(doctored("it lacks frames"));
         }
-        comparison.finish()
+        Ok(is_read.then_some(worst))
     }
 
-    /// Says whether there was an ffmpeg to read it with.
-    #[cfg(feature = "mp4")]
-    pub(super) fn compare_mp4(&self, mp4: &[u8]) -> Result<bool> {
-        use crate::encode::{mp4 as encoder, playback};
-        let (size, mut comparison) = (encoder::size(self.scenes[0].size()), self.comparison(MP4));
-        match playback::each_frame(mp4, size, |rgba| comparison.next(size.0, rgba))? {
-            playback::Played::Whole => comparison.finish().map(|()| true),
-            playback::Played::Unreadable(why) => {
-                Err(doctored(format!("ffmpeg cannot read it ({why})")))
+    /// Whether the file has the very pixels that this machine's encoder gives, which needs no
+    /// tolerance. Another build of ffmpeg may give others.
+    pub(super) fn is_as_encoded(
+        &self,
+        (container, file): (Container, &[u8]),
+        options: &CardOptions,
+    ) -> bool {
+        let (scene, mut fresh) = (&*self.scenes[0], Vec::new());
+        let encoded = if options.format.is_animated() {
+            output::encode_film(Film::new(scene, self.moments, self.fps), options, &mut fresh)
+        } else {
+            let mut canvas = scene.canvas();
+            scene.draw(&mut canvas, self.moments[0]);
+            output::encode_still(canvas.picture(), options).map(|still| fresh = still)
+        };
+        let digest = |file: &[u8]| {
+            let mut hasher = Sha256::new();
+            let is_read = self.each_frame(container, file, |frame| {
+                hasher.update(frame.pixels.as_flattened());
+                Ok(())
+            });
+            is_read.is_ok_and(|is_read| is_read).then(|| hasher.finalize())
+        };
+        encoded.is_ok() && digest(file).is_some_and(|found| Some(found) == digest(&fresh))
+    }
+
+    /// Gives `take` each frame, and says whether there was a decoder.
+    fn each_frame(
+        &self,
+        container: Container,
+        file: &[u8],
+        mut take: impl FnMut(Pixels<'_>) -> Result<()> + Send,
+    ) -> Result<bool> {
+        let mut take = |width: u32, rgba: &[u8]| {
+            take(Pixels { width: width as usize, pixels: rgba.as_chunks().0 })
+        };
+        let frames = match container {
+            Container::Mp4 => return self.each_video_frame(file, take),
+            Container::Gif => {
+                let mut decoder = GifDecoder::new(Cursor::new(file)).map_err(doctored)?;
+                self.check_size(decoder.dimensions())?;
+                // A frame may claim to be larger than the picture.
+                let mut limits = image::Limits::default();
+                limits.max_alloc = Some(4 * decoder.total_bytes());
+                decoder.set_limits(limits).map_err(doctored)?;
+                decoder.into_frames()
             }
-            playback::Played::NoFfmpeg => Ok(false),
+            Container::Webp => {
+                let decoder = WebPDecoder::new(Cursor::new(file)).map_err(doctored)?;
+                self.check_size(decoder.dimensions())?;
+                decoder.into_frames()
+            }
+            _ => {
+                let decoder = decode::open(file).map_err(doctored)?;
+                self.check_size(decoder.dimensions())?;
+                let picture = decode::pixels(decoder).map_err(doctored)?.into_rgba8();
+                return take(picture.width(), &picture).map(|()| true);
+            }
+        };
+        for frame in frames {
+            let frame = frame.map_err(doctored)?.into_buffer();
+            take(frame.width(), &frame)?;
+        }
+        Ok(true)
+    }
+
+    #[cfg(feature = "mp4")]
+    fn each_video_frame(
+        &self,
+        mp4: &[u8],
+        mut take: impl FnMut(u32, &[u8]) -> Result<()> + Send,
+    ) -> Result<bool> {
+        use crate::encode::playback::{self, Played};
+        let size = crate::encode::mp4::size(self.scenes[0].size());
+        match playback::each_frame(mp4, size, |rgba| take(size.0, rgba))? {
+            Played::Whole => Ok(true),
+            Played::Unreadable(why) => Err(doctored(format!("ffmpeg cannot read it ({why})"))),
+            Played::NoFfmpeg => Ok(false),
         }
     }
 
     #[cfg(not(feature = "mp4"))]
-    pub(super) fn compare_mp4(&self, _: &[u8]) -> Result<bool> {
+    fn each_video_frame(&self, _: &[u8], _: impl FnMut(u32, &[u8]) -> Result<()>) -> Result<bool> {
         Ok(false)
     }
 }

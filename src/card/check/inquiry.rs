@@ -3,6 +3,7 @@
 //! The recipe is not signed. Whatever it claims that the reader cannot confirm is a doubt, and a
 //! card with a doubt does not pass, or a forger would write that claim.
 
+use super::frames::{least_width, small_text, tolerance};
 use super::pixels::{Expected, doctored};
 use crate::card::claims::{Claims, Credentials};
 use crate::card::design::{self, Input, ShownFace};
@@ -13,21 +14,20 @@ use crate::card::{CardOptions, Design, Renderer, findings, output};
 use crate::diagnostic::Code;
 use crate::encode::metadata::{self, Container};
 use crate::persona::face::Face;
+use crate::profile::verdict::{Finding, Findings};
 use crate::text::shorten;
-use crate::{Diagnostic, Error, Profile, Result, Tier};
+use crate::{Error, Profile, Result, Tier};
 
 pub(super) struct Inquiry<'a> {
     pub(super) profile: &'a Profile,
     renderer: &'a Renderer,
-    pub(super) not_checked: Vec<Diagnostic>,
-    /// The first claim of the recipe that could not be confirmed.
-    pub(super) doubt: Option<Error>,
+    pub(super) findings: Findings,
     pub(super) is_compared: bool,
 }
 
 impl<'a> Inquiry<'a> {
     pub(super) fn new(profile: &'a Profile, renderer: &'a Renderer) -> Self {
-        Self { profile, renderer, not_checked: Vec::new(), doubt: None, is_compared: false }
+        Self { profile, renderer, findings: profile.findings.clone(), is_compared: false }
     }
 
     /// An error means that the card is forged.
@@ -49,6 +49,10 @@ impl<'a> Inquiry<'a> {
         if let Some(part) = container.foreign_part(bytes) {
             return Err(doctored(format!("{part} was added")));
         }
+        if container.has_camera_data(bytes) {
+            let part = Error::rejected("the EXIF or XMP tags that were added, which are not shown");
+            self.findings.add(Finding::UnshownUnchecked, part.with_hint("ask for the original"));
+        }
         let carried = proof.portrait()?;
         let faces = match (&recipe.face, &carried, options.design) {
             (None, None, _) => self.robot(face),
@@ -61,7 +65,8 @@ impl<'a> Inquiry<'a> {
         };
         if container == Container::Mp4 && metadata::has_sound(bytes) {
             recipe.sound.as_ref().ok_or_else(|| doctored("sound was added"))?;
-            self.not_checked.push(Diagnostic::new("", "the sound, which no signature covers"));
+            let part = Error::rejected("the sound, which no signature covers");
+            self.unchecked(part.with_hint("ask for a card without sound"));
         }
         self.is_compared = self.compare(&recipe, &options, &faces, (container, bytes))?;
         Ok(())
@@ -109,29 +114,39 @@ impl<'a> Inquiry<'a> {
                 .then_some(hidden.is_empty())
                 .ok_or_else(|| doctored("it differs from a fresh render"));
         }
+        let text = small_text(drawings[0].texts());
         let scenes = drawings.into_iter().map(|drawing| drawing.scene(moments.len() > 1));
         let scenes = scenes.collect::<Result<Vec<_>>>()?;
-        let expected =
-            Expected { scenes: &scenes, moments: &moments, fps: options.fps, hidden: &hidden };
-        match container {
-            Container::Png | Container::Svg => expected.compare_png(bytes)?,
-            Container::Jpeg => expected.compare_jpeg(bytes)?,
-            Container::Gif => expected.compare_gif(bytes)?,
-            Container::Webp => expected.compare_webp(bytes)?,
-            Container::Mp4 if expected.compare_mp4(bytes)? => {}
-            Container::Mp4 => {
-                let part = "the picture, which may show anything: a video is read by ffmpeg";
-                let part = Diagnostic::new("", part).with_code(Code::VideoNotRead);
-                self.not_checked.push(part.with_hint("install it"));
-                return Ok(false);
-            }
+        let (scenes, moments, fps) = (&scenes[..], &moments[..], options.fps);
+        let expected = Expected { scenes, moments, fps, text: &text, hidden: &hidden };
+        if container == Container::Png {
+            return expected.compare_png(bytes).map(|()| true);
+        }
+        if expected.compare_lossy((container, bytes), tolerance(container))?.is_none() {
+            let part = "the picture, which may show anything: a video is read by ffmpeg";
+            let part = Error::rejected(part).with_code(Code::VideoNotRead);
+            self.unchecked(part.with_hint("install ffmpeg, or ask for a PNG"));
+            return Ok(false);
+        }
+        let least = least_width(options);
+        if options.pixel_width() < least && !expected.is_as_encoded((container, bytes), options) {
+            let part = format!(
+                "the text: at {} px wide, the card is too small to show one changed digit",
+                options.pixel_width()
+            );
+            let part = Error::rejected(part).with_code(Code::TooSmallToCheck);
+            self.unchecked(part.with_hint(format!("ask for a PNG, or a card {least} px wide")));
         }
         Ok(true)
     }
 
     pub(super) fn doubt(&mut self, claim: Error) {
-        self.not_checked.push(claim.clone().into());
-        self.doubt.get_or_insert(claim);
+        self.findings.add(Finding::Unconfirmed, claim);
+    }
+
+    /// Notes a part that the card shows or plays, and that could not be checked.
+    pub(super) fn unchecked(&mut self, part: Error) {
+        self.findings.add(Finding::ShownUnchecked, part);
     }
 
     /// A card may show less than the reader can confirm, and never more.
@@ -155,9 +170,8 @@ impl<'a> Inquiry<'a> {
             let claim = Error::rejected(claim).with_code(Code::RegistryNotTrusted);
             self.doubt(claim.with_hint("if you trust that registry, add it"));
         } else if confirmed.by_name_only && !shown.by_name_only {
-            self.doubt(Error::rejected(
-                "the card shows Mythical as bound to its key, and your registries list only its name",
-            ));
+            let claim = "the card shows Mythical as bound to its key, and your registries list only its name";
+            self.doubt(Error::rejected(claim).with_hint("trust the registry that lists its key"));
         } else if shown.registry != confirmed.registry {
             let claim = format!(
                 "the registry that the card names, '{name}': for you it is {}",
@@ -180,7 +194,10 @@ impl<'a> Inquiry<'a> {
         };
         match self.profile.org() {
             _ if shown.domain.is_none() || shown.domain == self.profile.verified_domain() => {}
-            Some(Err(cause)) => self.doubt(unconfirmed(cause.message())),
+            Some(Err(cause)) => self.doubt(
+                unconfirmed(cause.message())
+                    .with_hint("check again when the organisation's site can be reached"),
+            ),
             _ => return Err(unconfirmed("the persona does not attest it")),
         }
         Ok(())
@@ -188,10 +205,14 @@ impl<'a> Inquiry<'a> {
 }
 
 fn other_fonts(text: &Placed) -> Error {
+    let characters: Vec<String> = text.block.unbundled.iter().map(char::to_string).collect();
     let part = format!(
-        "the text of {}, which may say anything: the card claims fonts that are not the ones here; the signed text is \"{}\"",
+        "the text of {} has {}, and this machine lacks the font that drew that, so the text was not compared; the signed text is \"{}\"",
         text.field,
+        shorten(&characters.join(" "), 40),
         text.block.lines.join(" ")
     );
-    Error::rejected(part).with_code(Code::MissingFont).with_hint("install the fonts that drew it")
+    Error::rejected(part)
+        .with_code(Code::MissingFont)
+        .with_hint("install the font that drew the card")
 }

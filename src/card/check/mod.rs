@@ -6,14 +6,14 @@ mod frames;
 mod inquiry;
 mod pixels;
 mod qr;
-mod revocation;
 
 use self::inquiry::Inquiry;
 use super::Renderer;
 use super::proof::Proof;
 use crate::encode::metadata::Container;
 use crate::persona::face::{self, Base, Face};
-use crate::resolver::Purpose;
+use crate::profile::findings_on_key;
+use crate::profile::verdict::{Finding, Findings, Judgement};
 use crate::{Diagnostic, Did, Error, ErrorKind, Profile, Result, Verdict, Verifier, limits};
 
 /// What a picture turned out to be.
@@ -26,12 +26,21 @@ pub struct CardCheck {
     pub profile: Option<Profile>,
     /// The key in the QR code, for [`Verdict::QrOnly`].
     pub qr_key: Option<Did>,
-    /// Why the card is not believed.
+    /// Why the card does not pass, with what would settle it.
     pub fault: Option<Error>,
     /// Each part that could not be checked, with the reason.
     pub not_checked: Vec<Diagnostic>,
     /// The picture was compared with a fresh render, and matches it where it could be checked.
     pub(crate) is_compared: bool,
+    pub(crate) findings: Findings,
+}
+
+impl CardCheck {
+    fn new(findings: Findings) -> Self {
+        let Judgement { verdict, fault, not_checked } = findings.judge(false);
+        let (profile, qr_key, is_compared) = (None, None, false);
+        Self { verdict, profile, qr_key, fault, not_checked, is_compared, findings }
+    }
 }
 
 /// Whether a file starts as one of the formats that cards have.
@@ -50,8 +59,7 @@ impl Verifier {
     /// let profile = verifier.verify(Persona::load("examples/ember.persona.yaml")?);
     /// let card = renderer.render(&profile, &CardOptions::new(CardFormat::Png).width(300))?;
     ///
-    /// let face = std::fs::read("examples/faces/ember.png").unwrap();
-    /// assert_eq!(verifier.verify_card(&card.bytes, Some(&face), &renderer)?.verdict, Verdict::Verified);
+    /// assert_eq!(verifier.verify_card(&card.bytes, None, &renderer)?.verdict, Verdict::Verified);
     /// # Ok::<(), openagent::Error>(())
     /// ```
     ///
@@ -77,45 +85,34 @@ pub(crate) fn check(
     verifier: &Verifier,
     renderer: &Renderer,
 ) -> Result<CardCheck> {
-    let Some(proof) = Proof::find(bytes)? else {
-        return Ok(read_qr(bytes)?.heeding_revocations(verifier));
-    };
+    if Container::of(bytes).is_some_and(|container| container.is_cut_short(bytes)) {
+        return Err(Error::rejected("the file is cut short").with_hint("download it again"));
+    }
+    let Some(proof) = Proof::find(bytes)? else { return Ok(qr_only(read_qr(bytes)?, verifier)) };
     let persona = proof.persona()?.based_at(base).with_given_face(face.cloned());
-    let found = verifier.face(&persona, Purpose::Show);
+    let found = verifier.face(&persona);
     // A file that only shares the face's name says nothing against the card, so the pin is
     // compared with what the card shows, and not with what lies beside it.
     let profile = verifier.verify_with_face(persona, Ok(None));
     let mut inquiry = Inquiry::new(&profile, renderer);
-    let (verdict, fault) = if profile.did().is_none() {
-        let unsigned = || Error::rejected("the card's persona is not signed");
-        (Verdict::Broken, Some(profile.signature_error().cloned().unwrap_or_else(unsigned)))
-    } else if let Err(forgery) = inquiry.run(&proof, bytes, face::found(&found)) {
+    if profile.verdict() == Verdict::Unsigned {
+        // We put a proof only into the card of a signed persona.
+        inquiry.findings.add(Finding::Broken, refuse("the card's persona is not signed"));
+    } else if profile.did().is_some()
+        && let Err(forgery) = inquiry.run(&proof, bytes, face::found(&found))
+    {
         if forgery.kind() == ErrorKind::Io {
             return Err(forgery);
         }
-        (Verdict::Forged, Some(forgery))
-    } else if let Some(doubt) = inquiry.doubt.take() {
-        (Verdict::Unconfirmed, Some(doubt))
-    } else if inquiry.not_checked.is_empty() {
-        (Verdict::Verified, None)
-    } else {
-        (Verdict::PartlyVerified, None)
-    };
-    let Inquiry { not_checked, is_compared, .. } = inquiry;
-    let check = CardCheck {
-        verdict,
-        profile: Some(profile),
-        qr_key: None,
-        fault,
-        not_checked,
-        is_compared,
-    };
-    Ok(check.heeding_revocations(verifier))
+        inquiry.findings.add(Finding::Forged, forgery);
+    }
+    let Inquiry { findings, is_compared, .. } = inquiry;
+    Ok(CardCheck { profile: Some(profile), is_compared, ..CardCheck::new(findings) })
 }
 
-fn read_qr(bytes: &[u8]) -> Result<CardCheck> {
+fn read_qr(bytes: &[u8]) -> Result<Did> {
     let unread = || {
-        Error::usage("this MP4 or SVG carries no proof")
+        Error::rejected("this MP4 or SVG carries no proof")
             .with_hint("verify the persona file, the original card, or a screenshot of this one")
     };
     let key = match Container::of(bytes) {
@@ -130,7 +127,7 @@ fn read_qr(bytes: &[u8]) -> Result<CardCheck> {
     };
     let unreadable =
         || refuse("the picture has no proof, and no OpenAgent QR code can be read in it");
-    key.map(qr_only).ok_or_else(unreadable)
+    key.ok_or_else(unreadable)
 }
 
 fn refuse(cause: &str) -> Error {
@@ -138,19 +135,17 @@ fn refuse(cause: &str) -> Error {
 }
 
 /// The result for a key that was read from a QR code, here or by a phone.
-pub(crate) fn qr_only(key: Did) -> CardCheck {
+pub(crate) fn qr_only(key: Did, verifier: &Verifier) -> CardCheck {
     let fault = refuse(
         "the picture carries no proof; its QR code names a key, which proves nothing about who holds that key",
     );
-    CardCheck {
-        verdict: Verdict::QrOnly,
-        profile: None,
-        qr_key: Some(key),
-        fault: Some(fault),
-        not_checked: Vec::new(),
-        is_compared: false,
-    }
+    let mut findings = Findings::default();
+    findings.add(Finding::QrOnly, fault);
+    findings.extend(findings_on_key(&key, &verifier.registries));
+    CardCheck { qr_key: Some(key), ..CardCheck::new(findings) }
 }
 
+#[cfg(all(test, feature = "render"))]
+mod sweep;
 #[cfg(all(test, feature = "render"))]
 mod tests;

@@ -20,6 +20,8 @@ pub(super) struct Expected<'a> {
     pub(super) scenes: &'a [Box<dyn Scene>],
     pub(super) moments: &'a [Moment],
     pub(super) fps: u32,
+    /// Where the text is.
+    pub(super) text: &'a [Area],
     /// Where anything may be.
     pub(super) hidden: &'a [Area],
 }
@@ -110,7 +112,13 @@ impl Expected<'_> {
                 (low[i].saturating_sub(TOLERANCE)..=high[i].saturating_add(TOLERANCE))
                     .contains(&pixel[i])
             };
-            if pixel == low || pixel[3] == 0 && low[3] == 0 || (0..4).all(is_within) {
+            // Earlier releases laid the soft rim of a round corner over itself in each later frame.
+            let is_thickened_rim = index > 0 && (1..255).contains(&low[3]) && pixel[3] >= low[3];
+            if is_thickened_rim
+                || pixel == low
+                || pixel[3] == 0 && low[3] == 0
+                || (0..4).all(is_within)
+            {
                 continue;
             }
             let (x, y) = (at % darkest.width, at / darkest.width);

@@ -32,9 +32,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, conflicts_with_all = ["remove", "force"])]
     check: bool,
     /// Take the block out, leaving the file as it was before
-    #[arg(long, conflicts_with = "force")]
+    #[arg(long)]
     remove: bool,
-    /// Replace the block of another persona, or of another key
+    /// Replace the block of another persona or key, and drop lines that were written into a block by hand
     #[arg(long)]
     force: bool,
     /// Search this folder in place of the working one (repeatable)
@@ -50,7 +50,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     let mode = match (args.check, args.remove) {
         (true, _) => Mode::Check,
-        (_, true) => Mode::Remove,
+        (_, true) => Mode::Remove { force: args.force },
         _ => Mode::Write { force: args.force },
     };
     let context = global.settings().registries(&args.registries).load()?;
@@ -88,7 +88,7 @@ fn describe(Item { name, outcome }: &Item, annotate: bool) -> Report {
     };
     let id = report.id.as_ref().map(|id| format!(" (id: {id})")).unwrap_or_default();
     let mut text = Text::verdict(report.ok, word).plain(format!("{name}{id}")).end();
-    if matches!(report.status, Status::Updated | Status::Drifted) {
+    if matches!(report.status, Status::Updated | Status::Drifted | Status::Removed) {
         for (style, sign, lines) in [(BAD, "  - ", &report.removed), (GOOD, "  + ", &report.added)]
         {
             text = lines.iter().fold(text, |text, line| text.own(style, sign).plain(line).end());

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::statement::{self, Identity, Revocations, verified};
+use super::statement::{Identity, Revocations, document, verified};
 use crate::Result;
 use crate::cli::flags::Global;
 use crate::cli::report::{Exit, Report};
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     let (context, signer) = (&global.context()?, args.identity.persona.as_deref());
     let sign = |Leaf { leaf, role }, span| {
         statements::sign_delegation(context, signer, DelegationRequest { leaf, role, span })
-            .map(|it| statement::signed(context, signer, it))
+            .map(document)
     };
     match args.action {
         Action::Mint { leaf, not_before, not_after } => {

@@ -35,6 +35,9 @@ pub(in crate::cli) struct Args {
     /// A site that checks cards, to link each page to: a folder to copy in, or its address
     #[arg(long, value_name = "DIR|URL")]
     verifier: Option<PathBuf>,
+    /// Replace files of the gallery that were edited since it wrote them
+    #[arg(long)]
+    force: bool,
     /// How the card looks
     #[arg(long, value_enum, default_value_t, value_name = "NAME")]
     design: Design,
@@ -55,10 +58,10 @@ struct Built {
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     let context = global.settings().registries(&args.registries).fonts(&args.fonts).load()?;
-    let Args { files, out, title, base_url, design, verifier, .. } = args;
+    let Args { files, out, title, base_url, design, verifier, force, .. } = args;
     let inputs = Inputs::gather(&files).all;
     let bar = ProgressBar::new(inputs.len() as u64);
-    let request = Request { out, title, base_url, design, verifier };
+    let request = Request { out, title, base_url, design, verifier, force };
     let built = gallery::build(&context, &inputs, &request, || bar.inc(1));
     bar.finish_and_clear();
     Ok(describe(built?, global))

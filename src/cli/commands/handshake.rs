@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::statement::{self, Identity, Revocations, document, verified};
+use super::statement::{Identity, Revocations, document, verified};
 use crate::Result;
 use crate::cli::flags::Global;
 use crate::cli::report::Report;
@@ -63,12 +63,10 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     let (context, signer) = (&global.context()?, args.identity.persona.as_deref());
     match args.step {
         Step::Present { handle, url } => {
-            statements::present(context, signer, handle.as_deref(), url.as_deref())
-                .map(|it| statement::signed(context, signer, it))
+            statements::present(context, signer, handle.as_deref(), url.as_deref()).map(document)
         }
         Step::Challenge => statements::challenge().map(document),
-        Step::Respond { nonce } => statements::respond(context, signer, &nonce)
-            .map(|it| statement::signed(context, signer, it)),
+        Step::Respond { nonce } => statements::respond(context, signer, &nonce).map(document),
         Step::Verify { presentation, nonce, signature, revocations } => {
             let context = &revocations.context(global)?;
             statements::verify_response(context, &Input::new(&presentation), &nonce, &signature)

@@ -29,8 +29,13 @@ pub(super) fn generate(args: &KeygenArgs) -> Result<Report> {
         .tier(pair.identity.tier)
         .end()
         .field("private", format!("{} (keep it secret, and back it up)", pair.key_path))
-        .field("public", &pair.public_key_path);
+        .field("public", &pair.public_key_path)
+        .field_if("git", pair.ignored_by.as_deref().map(ignored));
     Ok(Report::success(&pair, text))
+}
+
+fn ignored(list: &str) -> String {
+    format!("{list} lists the private key, so git leaves it out of commits")
 }
 
 /// List the keystore, back it up, or restore it
@@ -73,6 +78,9 @@ struct Export {
     /// Write one key as an OpenSSH private key, unencrypted
     #[arg(long, conflicts_with = "to")]
     ssh: bool,
+    /// Export a persona's key although it is also this home's own identity
+    #[arg(long)]
+    force: bool,
 }
 
 /// Merge a backup into the keystore; no key is ever overwritten
@@ -99,8 +107,8 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     }
 }
 
-fn back_up(context: &Context, Export { names, out, to, .. }: Export) -> Result<Report> {
-    let request = BackupRequest { names, recipients: to, out };
+fn back_up(context: &Context, Export { names, out, to, force, .. }: Export) -> Result<Report> {
+    let request = BackupRequest { names, recipients: to, out, force };
     let Outcome { report, warnings } =
         transfer::back_up(context, &request, &secrets::passphrase, &secrets::new_passphrase)?;
     let lock = match report.recipients {
@@ -116,10 +124,12 @@ fn export_openssh(context: &Context, args: &Export) -> Result<Report> {
     let [name] = args.names.as_slice() else {
         return Err(Error::usage("--ssh writes one key").with_hint("name one id or persona"));
     };
-    let report = transfer::export_openssh(context, name, &args.out, &secrets::passphrase)?;
+    let report =
+        transfer::export_openssh(context, name, &args.out, args.force, &secrets::passphrase)?;
     let next =
         format!("`git -c gpg.format=ssh -c user.signingKey={} commit -S`", quoted(&report.out));
     let text = exported(&report, "an OpenSSH key, not encrypted: keep it secret");
+    let text = text.field_if("git", report.ignored_by.as_deref().map(ignored));
     Ok(Report::success(&report, text.field("next", next)))
 }
 

@@ -68,7 +68,7 @@ pub(super) fn man(args: &ManArgs, format: Format) -> Result<Exit> {
 
 fn write_pages(command: &Command, folder: &Path, written: &mut Vec<String>) -> Result<()> {
     let (name, roff) = page(command)?;
-    let path = folder.join(name);
+    let path = files::unlinked(folder, name)?;
     files::write(&path, &roff, Keep::Derived)?;
     written.push(path.display().to_string());
     let mut visible = command.get_subcommands().filter(|child| !child.is_hide_set());

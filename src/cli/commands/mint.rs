@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::batch::Batch;
-use crate::cli::flags::Global;
+use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::Text;
 use crate::cli::{advice, secrets};
-use crate::ops::mint::{self, Request, Rivals};
+use crate::ops::mint::{self, Request};
 use crate::ops::rotation::Succession;
 use crate::ops::signing::{Changes, Reuse, Signer};
-use crate::ops::{Input, Inputs, Outcome};
+use crate::ops::{Context, Input, Inputs, Outcome};
 use crate::{Error, Result};
 
 pub(super) const MINT_EXAMPLES: &str = "\
@@ -31,13 +31,13 @@ pub(in crate::cli) struct Args {
     /// Sign with this private key, in PKCS#8 or OpenSSH form; - reads standard input
     #[arg(long, short, value_name = "FILE")]
     key: Option<PathBuf>,
-    /// Sign with the key that you hold for an id, ID.FINGERPRINT, a did or a persona's file
+    /// Sign with a key that you hold, named by an id, ID.FINGERPRINT, a did or a persona's file, and record it for this file
     #[arg(long = "as", value_name = "PERSONA", conflicts_with = "key")]
     stored_key: Option<String>,
     /// Give a persona that has a key a new one, and so a new did and tier
     #[arg(long)]
     rekey: bool,
-    /// With --rekey: the key that is replaced, to sign the succession, if it is not in the keystore
+    /// With --rekey: the key that is replaced, to sign the succession, if it is not recorded for this file
     #[arg(long, value_name = "FILE", requires = "rekey")]
     old_key: Option<PathBuf>,
     /// With --rekey: this is another agent, so record no succession
@@ -58,6 +58,8 @@ pub(in crate::cli) struct Args {
     /// Let -o replace a file that this command did not write
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    registries: RegistryFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +69,8 @@ pub(super) enum Verb {
 }
 
 pub(super) fn run(args: Args, verb: Verb, global: &Global) -> Result<Exit> {
-    let (context, inputs) = (global.context()?, Inputs::gather(&args.files));
+    let context = Context::new(global.settings().registries(&args.registries))?;
+    let inputs = Inputs::gather(&args.files);
     if inputs.many
         && (args.out.is_some() || inputs.all.iter().any(|input| matches!(input, Input::Stdin)))
     {
@@ -82,16 +85,14 @@ pub(super) fn run(args: Args, verb: Verb, global: &Global) -> Result<Exit> {
         None if args.no_succession => Succession::None,
         None => Succession::IfOwn,
     };
-    let signer = match (args.key, args.stored_key, verb) {
-        (Some(path), ..) => Signer::Given(secrets::read_key(&path)?),
-        (_, Some(name), _) => Signer::named(&context, &name)?,
-        (.., Verb::Mint) => Signer::PerPersona(Reuse::SameFile),
-        (.., Verb::Sign) => Signer::Home,
+    let signer = match (args.key, args.stored_key) {
+        (Some(path), _) => Signer::Given(secrets::read_key(&path)?),
+        (_, Some(name)) => Signer::named(&context, &name)?,
+        _ => Signer::Own(Reuse::SameFile),
     };
     let Args { rekey, name, url, out, force, .. } = args;
     let changes = Changes { rekey, add_pin: verb == Verb::Mint, name, url, ..Changes::default() };
-    let rivals = Rivals::among(&context, &inputs)?;
-    let request = Request { signer, changes, succession, rivals, out, force }
+    let request = Request { signer, changes, succession, out, force }
         .with_parents(&context, &args.derived_from)?;
     let job = |input: &Input| {
         mint::mint(&context, input, &request).map(|outcome| describe(outcome, verb))
@@ -112,11 +113,14 @@ fn describe(Outcome { report, warnings }: Outcome<mint::Report>, verb: Verb) -> 
         "-" => "from standard input".to_owned(),
         variable => format!("from {variable}"),
     };
+    let signed_again = |why| format!("signed again as it now stands; before that, {why}");
     let text = Text::verdict(true, word)
         .plain(format!("{} — ", report.summary.file))
         .identity(&report.summary)
         .field_if("did", report.summary.did.as_ref())
         .field_if("succeeds", report.succeeds.as_ref())
+        .field_if("dropped", (!report.dropped.is_empty()).then(|| report.dropped.join("; ")))
+        .field_if("note", report.was_broken.as_ref().map(signed_again))
         .field_if("key", report.key_path.as_ref().map(backup))
         .field("next", advice::command("card", &report.summary.file));
     Report::success(&report, text).with_content(report.bytes).warn(warnings)

@@ -79,6 +79,9 @@ struct Attest {
     /// The organisation's did:web
     #[arg(long)]
     did: Option<String>,
+    /// Its name, for a persona that has no `org` [default: the name that `org init` was given on this machine]
+    #[arg(long)]
+    name: Option<String>,
     /// Which published key this is
     #[arg(long, value_name = "ID")]
     key_id: Option<String>,
@@ -98,7 +101,7 @@ struct Attest {
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
     let report = match args.action {
-        Action::Init(args) => init(args)?,
+        Action::Init(args) => init(args, global)?,
         Action::Attest(args) => return attest(args, global),
         Action::Verify { file, registries } => {
             let (context, input) =
@@ -111,11 +114,11 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
     Ok(report.print(global.format()))
 }
 
-fn init(Init { url, name, key, key_id, out, force }: Init) -> Result<Report> {
+fn init(Init { url, name, key, key_id, out, force }: Init, global: &Global) -> Result<Report> {
     let did =
         Did::load(&key).or_else(|_| secrets::read_key(&key).map(|stored| stored.key.did()))?;
     let request = InitRequest { url, name, key: did, key_file: key, key_id, out, force };
-    let report = org::init(&request)?;
+    let report = org::init(&global.context()?, &request)?;
     let text = match &request.out {
         None => Text::lines(&pretty_json(&report.document)),
         Some(out) => Text::verdict(true, "ORG")
@@ -128,7 +131,7 @@ fn init(Init { url, name, key, key_id, out, force }: Init) -> Result<Report> {
 }
 
 fn attest(args: Attest, global: &Global) -> Result<Exit> {
-    let Attest { files, key, url, did, key_id, agent, issued_at, out, force } = args;
+    let Attest { files, key, url, did, name, key_id, agent, issued_at, out, force } = args;
     let (context, inputs) = (global.context()?, Inputs::gather(&files));
     if inputs.many && (out.is_some() || agent.is_some()) {
         return Err(Error::usage("-o and --agent take one persona")
@@ -136,7 +139,7 @@ fn attest(args: Attest, global: &Global) -> Result<Exit> {
     }
     let org = url.map_or_else(|| OrgName::Did(did.unwrap_or_default()), OrgName::Url);
     let key = secrets::read_key(&key)?.key;
-    let request = AttestRequest { org, key, key_id, agent, issued_at, out, force };
+    let request = AttestRequest { org, name, key, key_id, agent, issued_at, out, force };
     Ok(Batch::new(global.format()).in_sequence().run(&inputs, |input| {
         let Outcome { report, warnings } = org::attest(&context, input, &request)?;
         let line = format!("{} — {} vouches for {}", report.file, report.domain, report.agent);

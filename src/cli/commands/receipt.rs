@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::statement::{self, Identity, Revocations, document, verified};
+use super::statement::{Identity, Revocations, document, verified};
 use crate::Result;
 use crate::cli::flags::Global;
 use crate::cli::report::Report;
@@ -82,13 +82,11 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     match args.action {
         Action::Sign { task, result, to, from, at, title } => {
             let request = ReceiptRequest { task, result, to, from, at, title };
-            statements::sign_receipt(context, signer, request)
-                .map(|it| statement::signed(context, signer, it))
+            statements::sign_receipt(context, signer, request).map(document)
         }
         Action::Cosign { file, revocations } => {
             let context = &revocations.context(global)?;
-            statements::cosign_receipt(context, signer, &Input::new(&file))
-                .map(|it| statement::signed(context, signer, it))
+            statements::cosign_receipt(context, signer, &Input::new(&file)).map(document)
         }
         Action::Verify { file, one_sided_ok, revocations } => {
             let context = &revocations.context(global)?;

@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
     /// Where to write the sound [default: ID.speech.wav]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Let -o replace a file that this command did not write
+    /// Replace a file that this command did not write
     #[arg(long)]
     force: bool,
     /// gemini, openai, elevenlabs or local [default: voice.audio.provider, else gemini]

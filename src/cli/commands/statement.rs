@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{self, Exit, Format, Report};
-use crate::cli::terminal::{self, Text};
+use crate::cli::terminal::Text;
 use crate::ops::{Context, statements};
 use crate::{ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Identity {
-    /// Act as this persona, by its id, its file or its did, in place of the home's own identity
+    /// Act as this persona, by its id, its file or its did [default: your only agent]
     #[arg(long = "as", global = true, value_name = "PERSONA")]
     pub(super) persona: Option<String>,
 }
@@ -18,7 +18,7 @@ pub(super) struct Identity {
 /// For a command that believes a signature, and so asks whether its key is revoked.
 #[derive(clap::Args)]
 pub(super) struct Revocations {
-    /// Fail if a registry that you trust could not say which keys it revokes
+    /// Fail if a registry that you trust cannot be reached, even if its index is cached
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -29,7 +29,7 @@ impl Revocations {
     pub(super) fn context(&self, global: &Global) -> Result<Context> {
         let context = global.settings().registries(&self.registries).load()?;
         if self.strict {
-            statements::require_revocations(&context)?;
+            statements::require_revocations(&context, true)?;
         }
         Ok(context)
     }
@@ -38,12 +38,6 @@ impl Revocations {
 /// A statement, printed as it is.
 pub(super) fn document(statement: impl Serialize) -> Report {
     Report::new(Exit::Success, &statement, Text::new())
-}
-
-/// One that the user's key made. A warning goes to stderr alone, as it is no part of the statement.
-pub(super) fn signed(context: &Context, signer: Option<&str>, statement: impl Serialize) -> Report {
-    terminal::warn(None, statements::abandoned_default(context, signer).as_slice());
-    document(statement)
 }
 
 /// A verdict of yes.

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use crate::cli::advice;
 use crate::cli::batch::Batch;
-use crate::cli::flags::Global;
+use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::github::annotations;
 use crate::cli::report::{self, Exit, Format, Report};
 use crate::cli::terminal::Text;
 use crate::diagnostic::abridged;
+use crate::ops::{Context, Settings};
 use crate::ops::{Inputs, Outcome, validate};
 use crate::text::count;
 use crate::{Error, Result};
@@ -37,7 +38,9 @@ pub(super) enum Style {
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
-    let (context, format) = (global.context()?, global.format());
+    let settings = global.settings().registries(&RegistryFlags::default());
+    let (context, format) =
+        (Context::new(Settings { offline: true, ..settings })?, global.format());
     let annotate = args.format == Style::Github && format == Format::Text;
     Ok(Batch::new(format).run(&Inputs::gather(&args.files), |input| {
         Ok(match validate::validate(&context, input, args.strict) {

@@ -16,16 +16,18 @@ use crate::{Result, Verdict};
 #[command(after_help = "\
 Examples:
   openagent verify nova.persona.yaml
-  openagent verify cast/ --require-signed
-  openagent verify nova.card.mp4 --strict")]
+  openagent verify cast/
+  openagent verify nova.card.mp4
+
+It exits 0 only if the file is signed, and all that it shows or plays is genuine.")]
 pub(in crate::cli) struct Args {
     /// Personas, cards in any format, the text of a card's QR code, AgentCards, folders, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Fail unless there is a signature, and it verifies
-    #[arg(long)]
-    require_signed: bool,
-    /// Like --require-signed, and also fail if any part could not be checked
+    /// Changes nothing: a signature is always required
+    #[arg(long = "require-signed", hide = true)]
+    _require_signed: bool,
+    /// Accept only the original file with nothing unchecked, not even a face that is not at hand
     #[arg(long)]
     strict: bool,
     /// The face to check against, when it is not where the persona says
@@ -39,13 +41,14 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     let face = args.face.as_deref().map(Face::read).transpose()?;
-    let request = Request { require_signed: args.require_signed, strict: args.strict, face };
+    let request = Request { strict: args.strict, face };
     // Not loaded beforehand: only a card needs fonts, and only a signature registries.
     let context = Context::new(global.settings().registries(&args.registries).fonts(&args.fonts))?;
     let exit = Batch::new(global.format()).run(&Inputs::gather(&args.files), |input| {
         Ok(match verify::verify(&context, input, &request) {
             Ok(report) => {
-                Report::new(Exit::verdict(report.passes), &report, describe(&report, &input.name()))
+                Report::new(Exit::verdict(report.ok), &report, describe(&report, &input.name()))
+                    .with("fix", fix(&report, &input.name()))
             }
             Err(error) => Report::failure(&error, Some(&input.name()))
                 .with("verdict", verify::verdict_of(&error)),
@@ -80,7 +83,7 @@ fn describe(report: &verify::Report, file: &str) -> Text {
                 "face",
                 facts.face.as_ref().map(|face| format!("{face} is the picture that was signed")),
             ),
-        Subject::AgentCard(facts) if report.fault.is_none() && facts.did.is_some() => heading
+        Subject::AgentCard(facts) if is_signature_sound(report) => heading
             .plain(&report.reason)
             .end()
             .field_if("did", facts.did.as_ref())
@@ -97,26 +100,34 @@ fn describe(report: &verify::Report, file: &str) -> Text {
             .field("not checked", &report.reason),
     };
     text = standing(text, &report.standing);
-    for part in report.not_checked.iter().filter(|part| part.message != report.reason) {
+    for part in report.not_checked.iter().filter(|part| !report.reason.ends_with(&part.message)) {
         text = text.field("not checked", advice::worded(part, Some(file)));
     }
-    let fault = report.fault.clone().map(|fault| advice::worded(&fault.into(), Some(file)));
-    text.fix(fault.and_then(|fault| fault.hint).as_deref())
+    text.fix(fix(report, file).as_deref())
+}
+
+/// What would settle a verdict that does not pass.
+fn fix(report: &verify::Report, file: &str) -> Option<String> {
+    advice::worded(&report.fault.clone()?.into(), Some(file)).hint
+}
+
+fn is_signature_sound(report: &verify::Report) -> bool {
+    matches!(report.verdict, Verdict::Verified | Verdict::PartlyVerified)
 }
 
 fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
     let summary = &facts.summary;
-    if report.fault.is_some() {
+    if !report.ok {
         let inside =
             format!("the one inside is genuine: {}, {}", summary.friendly_id(), summary.tier);
+        let is_rest_sound = facts.is_compared && report.verdict != Verdict::Forged;
         return heading
             .plain(&report.reason)
             .end()
             .field_if("persona", summary.did.as_ref().and(Some(inside)))
             .field_if(
                 "checked",
-                (report.verdict == Verdict::Unconfirmed && facts.is_compared)
-                    .then_some("the rest of the picture is this persona's card"),
+                is_rest_sound.then_some("the rest of the picture is this persona's card"),
             );
     }
     heading

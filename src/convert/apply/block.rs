@@ -1,10 +1,14 @@
 //! The block's markers and words.
 
-use crate::convert::export::text::prompt;
+use crate::convert::export::text::{SAMPLE_LEAD, SUBJECTS_LEAD, VOICE_HEADING, prompt};
+use crate::identity::sha256_hex;
 use crate::{Did, Persona};
 
 pub(super) const BEGIN: &str = "<!-- openagent:begin ";
 pub(super) const END: &str = "<!-- openagent:end -->";
+const NOTE: &str = "(edit the persona, not this block) -->";
+/// Comes before the checksum of the block's words, by which we know that no one has edited them.
+const SUM: &str = " sum:";
 
 /// Whose block it is, as its first line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +49,9 @@ pub(crate) struct Block(pub(super) Vec<String>);
 
 impl Block {
     pub(crate) fn new(persona: &Persona, owner: &BlockOwner) -> Self {
-        let begin = format!("{BEGIN}{owner} (edit the persona, not this block) -->");
-        let mut lines = vec![begin, String::new()];
+        let mut lines = vec![String::new()];
         lines.extend(prompt(persona).split("\n\n").enumerate().flat_map(|(index, paragraph)| {
-            let paragraph = inert(paragraph).trim().to_owned();
+            let paragraph = paragraph.trim();
             // The behavior is the one paragraph that starts with the persona's own words.
             let is_markup = index == 1
                 && persona.fields().behavior.is_some()
@@ -59,21 +62,63 @@ impl Block {
                 .chain([String::new()])
                 .collect::<Vec<_>>()
         }));
+        lines.insert(0, format!("{BEGIN}{owner}{SUM}{} {NOTE}", checksum(&lines)));
         lines.push(END.to_owned());
         Self(lines)
     }
 }
 
-/// The text with nothing that a tool would act on before its model reads it: a comment, `@path`,
-/// `{file:…}`, `${input}` or ``!`command` ``.
-fn inert(text: &str) -> String {
-    let mut kept = String::new();
-    // YAML has no way to hold these raw.
-    for c in text.chars().filter(|c| !['\u{feff}', '\u{fffe}', '\u{ffff}'].contains(c)) {
-        if kept.ends_with('{') && c != ' ' || kept.ends_with('!') && c == '`' {
-            kept.push(' ');
-        }
-        kept.push(if c == '@' && !kept.ends_with(char::is_alphanumeric) { '＠' } else { c });
+/// Of the letters and digits alone, which quoting, wrapping and Markdown formatters leave as they are.
+fn checksum(lines: &[String]) -> String {
+    let letters: String =
+        lines.iter().flat_map(|it| it.chars()).filter(|c| c.is_alphanumeric()).collect();
+    sha256_hex(letters)[..8].to_owned()
+}
+
+/// Whether a block in a file is the one that is wanted. The first blocks had no checksum.
+pub(crate) fn is_current(found: &[String], wanted: &[String]) -> bool {
+    let without_sum = |marker: &str| Some(format!("{} {NOTE}", marker.split_once(SUM)?.0));
+    found.split_first().zip(wanted.split_first()).is_some_and(|((found, words), (marker, own))| {
+        words == own && (found == marker || without_sum(marker).as_ref() == Some(found))
+    })
+}
+
+/// The lines of a block in a file that someone else may have written. `wanted` is the block that
+/// its persona gives now, if the persona is at hand.
+pub(crate) fn hand_written(found: &[String], wanted: Option<&[String]>) -> Vec<String> {
+    let [marker, words @ .., _] = found else { return Vec::new() };
+    let sum = marker.split_once(SUM).and_then(|(_, rest)| rest.split(' ').next());
+    if sum == Some(&checksum(words)) {
+        return Vec::new();
     }
-    kept.replace("<!--", "<\\!--").replace("-->", "--\\>")
+    let words: Vec<&String> = words.iter().filter(|line| !line.is_empty()).collect();
+    let is_unknown = |line: &&String| wanted.is_none_or(|wanted| !wanted.contains(line));
+    let misfits = misfits(&words);
+    // With no checksum, a persona that was edited looks the same as a block that was. Only a line
+    // that is out of place, or one line more than the persona gives, shows a hand.
+    let is_longer =
+        wanted.is_some_and(|it| words.len() + 2 > it.iter().filter(|l| !l.is_empty()).count());
+    let is_all_suspect = match (sum, wanted) {
+        (Some(_), Some(_)) => true,
+        (Some(_), None) => misfits.is_empty(),
+        (None, _) => is_longer,
+    };
+    let suspects = if is_all_suspect { words } else { misfits };
+    suspects.into_iter().filter(is_unknown).cloned().collect()
+}
+
+/// The lines that have no place in the prompt that we write.
+fn misfits<'a>(lines: &[&'a String]) -> Vec<&'a String> {
+    let mut heading = "";
+    let mut fits = |(index, line): &(usize, &&String)| match line.as_str() {
+        VOICE_HEADING | SAMPLE_LEAD => {
+            heading = if line.as_str() == VOICE_HEADING { VOICE_HEADING } else { SAMPLE_LEAD };
+            true
+        }
+        _ if heading == VOICE_HEADING => line.starts_with("- "),
+        _ if heading == SAMPLE_LEAD => line.starts_with("> "),
+        // The opening and the behavior come first.
+        _ => *index < 2 || line.starts_with(SUBJECTS_LEAD),
+    };
+    lines.iter().enumerate().filter(|line| !fits(line)).map(|(_, line)| *line).collect()
 }

@@ -83,6 +83,14 @@ impl Host {
         find(&self.text, self.slots.get(slot).ok_or_else(no_prompt)?)
     }
 
+    /// The lines that a block would have here, as [`Present::lines`] gives them.
+    pub(crate) fn lines_of(&self, index: usize, block: &Block) -> Vec<String> {
+        let quoting = self.slots[index].quoting;
+        // A blank line there would end in spaces, which editors take away.
+        let lines = block.0.iter().filter(|it| quoting != Quoting::Indented || !it.is_empty());
+        lines.map(|line| quoting.escape(line)).collect()
+    }
+
     /// The file with this block, in place of any that it has.
     pub(crate) fn with(&self, index: usize, block: &Block) -> Result<Self> {
         let slot = &self.slots[index];
@@ -98,9 +106,7 @@ impl Host {
             (None, Quoting::Indented) => format!("{}{} ", newline(&self.text), indent(&view)),
             (None, _) => newline(&self.text).to_owned(),
         };
-        // A blank line there would end in spaces, which editors take away.
-        let lines = block.0.iter().filter(|it| slot.quoting != Quoting::Indented || !it.is_empty());
-        let lines: Vec<String> = lines.map(|line| slot.quoting.escape(line)).collect();
+        let lines = self.lines_of(index, block);
         let (text, gap) = (lines.join(&line_break), line_break.repeat(gap(slot)));
         let after = |at: usize| (at..at, format!("{gap}{text}"));
         let edits = match (present, slot.quoting) {
@@ -247,7 +253,9 @@ fn find_unplaced(file: &str, slot: &Slot) -> Result<Option<Present>, (usize, &'s
 fn fences(markdown: &str) -> Vec<Range<usize>> {
     let is_fence =
         |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
-    let events = Parser::new(markdown).into_offset_iter();
+    // Under a tag such as `<example>`, Markdown sees HTML and no fence. A model still sees the fence.
+    let without_html = markdown.replace('<', "x");
+    let events = Parser::new(&without_html).into_offset_iter();
     events.filter(|(event, _)| is_fence(event)).map(|(_, range)| range).collect()
 }
 

@@ -17,7 +17,7 @@ pub enum CardVersion {
 }
 
 /// A chat program puts the user's own prompt here, and drops it otherwise.
-pub(super) const KEEP_USERS_PROMPT: &str = "{{original}}\n\n";
+const KEEP_USERS_PROMPT: &str = "{{original}}\n\n";
 
 impl CardVersion {
     /// The card that an export of the persona gives.
@@ -38,7 +38,7 @@ pub(super) fn json(persona: &Persona, version: CardVersion) -> Value {
         "first_mes": text(&fields.voice.written.sample),
         "mes_example": "",
         "creator_notes": format!("Exported from the OpenAgent persona '{}'.", persona.id()),
-        "system_prompt": format!("{KEEP_USERS_PROMPT}{}", super::text::prompt(persona).trim_end()),
+        "system_prompt": format!("{KEEP_USERS_PROMPT}{}", super::text::plain_prompt(persona).trim_end()),
         "post_history_instructions": "",
         "alternate_greetings": [],
         "tags": fields.posts_about,

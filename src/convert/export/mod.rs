@@ -1,15 +1,14 @@
 //! A persona in another tool's format.
 
 mod character;
-pub(crate) mod earlier;
+mod defuse;
 pub(crate) mod openclaw;
 pub(super) mod text;
 
 use serde_json::Value;
 
 pub use self::character::CardVersion;
-use crate::diagnostic::Code;
-use crate::{Diagnostic, Error, Profile, Result};
+use crate::{Diagnostic, Profile, Result};
 
 /// What [`export`] can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,50 +93,34 @@ impl Exported {
 /// assert_eq!(verifier.verify(back).did(), profile.did());
 /// # Ok::<(), openagent::Error>(())
 /// ```
+///
+/// # Errors
+/// When the persona has been signed, and its [verdict](Profile::verdict) does not pass.
 pub fn export(profile: &Profile, format: ExportFormat) -> Result<Exported> {
+    profile.require_usable()?;
     let persona = profile.persona();
+    if matches!(format, ExportFormat::CharacterCard(_) | ExportFormat::CharacterCardPng(_)) {
+        crate::card::private::refuse_camera_data(persona)?;
+    }
     Ok(match format {
         ExportFormat::CharacterCard(version) => Exported::json(&character::json(persona, version)),
         ExportFormat::CharacterCardPng(version) => picture_card(profile, version)?,
         ExportFormat::Avatar => {
-            require_own_face(profile)?;
+            profile.require_allowed_face()?;
             Exported { bytes: crate::card::avatar::avatar_png(profile)?, warnings: Vec::new() }
         }
         ExportFormat::Eve => text::eve(persona),
         ExportFormat::Claude => text::claude(persona),
         ExportFormat::OutputStyle => text::output_style(persona),
         ExportFormat::Prompt => Exported::text(text::prompt(persona), Vec::new()),
-        ExportFormat::Did => {
-            Exported::json(&text::did_document(profile.did().ok_or_else(|| no_did(profile))?))
-        }
+        ExportFormat::Did => Exported::json(&text::did_document(profile.require_verified()?.did())),
     })
 }
 
-/// A verifier reads a picture elsewhere in order to show it, which is no leave to copy it.
-fn require_own_face(profile: &Profile) -> Result<()> {
-    let warning = profile.face().and_then(|face| face.warning.as_ref());
-    if let Some(outside) = warning.filter(|warning| warning.code == Code::FileOutsideFolder) {
-        return Err(Error::rejected(outside.message.clone())
-            .with_code(Code::FileOutsideFolder)
-            .with_hint("if it is a picture to share, move it beside the persona"));
-    }
-    Ok(())
-}
-
 fn picture_card(profile: &Profile, version: CardVersion) -> Result<Exported> {
-    require_own_face(profile)?;
+    profile.require_allowed_face()?;
     let bytes = character::png(profile.persona(), version, &crate::card::portrait_png(profile)?)?;
     let missing =
         profile.face_error().map(|cause| cause.clone().about("the picture is generated art"));
     Ok(Exported { bytes, warnings: missing.into_iter().map(Diagnostic::from).collect() })
-}
-
-fn no_did(profile: &Profile) -> Error {
-    let error = Error::rejected(format!("it has no proven did ({})", profile.tier_reason()));
-    match profile.signature_error() {
-        Some(_) => error
-            .with_code(Code::SignatureBroken)
-            .with_hint("if the change is yours, sign it again"),
-        None => error.with_code(Code::Unsigned).with_hint("sign it"),
-    }
 }

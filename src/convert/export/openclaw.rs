@@ -1,6 +1,7 @@
 //! The files of an OpenClaw workspace that say who the agent is. OpenClaw adds the others itself.
 
-use super::text::{lost_limits, prompt};
+use super::defuse::defused;
+use super::text::{prompt, unlimited_agent};
 use super::{ExportFormat, export};
 use crate::text::one_line;
 use crate::{Diagnostic, Profile};
@@ -10,8 +11,8 @@ const AVATAR: &str = "avatars/avatar.png";
 /// Each file's path in the workspace and its bytes, and what the format could not hold.
 pub(crate) fn workspace(profile: &Profile) -> (Vec<(&'static str, Vec<u8>)>, Vec<Diagnostic>) {
     let (persona, fields) = (profile.persona(), profile.persona().fields());
-    let hint = "before it runs, limit its tools in OpenClaw's own configuration";
-    let mut warnings = Vec::from_iter(lost_limits(persona, "a workspace", hint));
+    let hint = "limit its tools in OpenClaw's own configuration";
+    let mut warnings = Vec::from_iter(unlimited_agent(persona, "a workspace", hint));
     let avatar = export(profile, ExportFormat::Avatar)
         .map_err(|cause| warnings.push(cause.about("left out the avatar").into()))
         .ok();
@@ -25,7 +26,7 @@ pub(crate) fn workspace(profile: &Profile) -> (Vec<(&'static str, Vec<u8>)>, Vec
     ];
     // OpenClaw reads an answer only from its label's own line.
     let line = |(label, answer): (&str, Option<&str>)| {
-        Some(format!("- **{label}:** {}\n", one_line(answer?)))
+        Some(format!("- **{label}:** {}\n", defused(&one_line(answer?))))
     };
     let identity =
         format!("# IDENTITY.md\n\n{}", String::from_iter(answers.into_iter().filter_map(line)));

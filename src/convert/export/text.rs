@@ -3,16 +3,19 @@
 use serde_json::{Value, json};
 
 use super::Exported;
+use super::defuse::defused;
 use crate::convert::claude_tools::Grant;
 use crate::convert::tools::Tools;
+use crate::diagnostic::Code;
 use crate::document::emit;
-use crate::text::one_line;
+use crate::text::{escape_in_json, is_hazard, one_line};
 use crate::{Diagnostic, Did, Persona};
 
-pub(super) const SUBJECTS_LEAD: &str = "Your subjects: ";
-pub(super) const VOICE_HEADING: &str = "## Voice";
-pub(super) const STYLE_LEAD: &str = "When you speak aloud: ";
-pub(super) const SAMPLE_LEAD: &str = "Match the tone of this line of yours, without repeating it:";
+pub(in crate::convert) const SUBJECTS_LEAD: &str = "Your subjects: ";
+pub(in crate::convert) const VOICE_HEADING: &str = "## Voice";
+const STYLE_LEAD: &str = "When you speak aloud: ";
+pub(in crate::convert) const SAMPLE_LEAD: &str =
+    "Match the tone of this line of yours, without repeating it:";
 
 fn line(field: &Option<String>) -> Option<String> {
     field.as_deref().map(one_line)
@@ -22,8 +25,13 @@ fn model(persona: &Persona) -> Option<&str> {
     persona.fields().extension.capabilities.model.as_deref()
 }
 
-/// A system prompt that holds the persona's voice.
+/// A system prompt that holds the persona's voice, with nothing in it that a tool would act on.
 pub(in crate::convert) fn prompt(persona: &Persona) -> String {
+    defused(&plain_prompt(persona))
+}
+
+/// The same words as the persona has them, for a chat program, which reads no file for them.
+pub(super) fn plain_prompt(persona: &Persona) -> String {
     let fields = persona.fields();
     let role = line(&fields.role).map(|role| format!(", {}", role.trim_end_matches('.')));
     let mut opening = format!("You are {}{}.", one_line(persona.name()), role.unwrap_or_default());
@@ -47,7 +55,16 @@ pub(in crate::convert) fn prompt(persona: &Persona) -> String {
 }
 
 fn with_frontmatter(front: &Value, persona: &Persona, warnings: Vec<Diagnostic>) -> Exported {
-    Exported::text(format!("---\n{}---\n\n{}", emit::yaml(front), prompt(persona)), warnings)
+    let entry = |(key, value): (&String, &Value)| match emit::entry(key, value, 0) {
+        // Claude Code ends the front matter at any `---`, and would lose the limits below it.
+        entry if entry.contains("---") => {
+            let json = escape_in_json(&value.to_string(), is_hazard);
+            format!("{key}: {}\n", json.replace("--", "-\\u002d"))
+        }
+        entry => entry,
+    };
+    let front: String = front.as_object().into_iter().flatten().map(entry).collect();
+    Exported::text(format!("---\n{front}---\n\n{}", prompt(persona)), warnings)
 }
 
 fn left_out(what: &str, hint: &str) -> Diagnostic {
@@ -75,11 +92,8 @@ pub(super) fn eve(persona: &Persona) -> Exported {
             "add each under `tools` with its $ref",
         ));
     }
-    if tools.are_limited(persona) {
-        let message = "this file cannot hold the agent's limits, and eve gives every agent a shell, files and the web";
-        let hint = "before it runs, switch each off with disableTool() in agent/tools/NAME.ts";
-        warnings.push(Diagnostic::new("", message).with_hint(hint));
-    }
+    let hint = "eve gives every agent a shell, files and the web, so switch each off with disableTool() in agent/tools/NAME.ts";
+    warnings.extend(unlimited_agent(persona, "an eve file", hint));
     with_frontmatter(&front, persona, warnings)
 }
 
@@ -122,8 +136,15 @@ pub(super) fn claude(persona: &Persona) -> Exported {
     with_frontmatter(&front, persona, warnings)
 }
 
+/// For a format that runs as an agent of its own and has no place for limits. Losing a limit that
+/// the persona states has a code, by which the command refuses it.
+pub(super) fn unlimited_agent(persona: &Persona, what: &str, hint: &str) -> Option<Diagnostic> {
+    let warning = lost_limits(persona, what, hint)?;
+    Some(if Tools::are_stated(persona) { warning.with_code(Code::LimitsLost) } else { warning })
+}
+
 /// For a format with no place for tools, which is called `what`.
-pub(super) fn lost_limits(persona: &Persona, what: &str, hint: &str) -> Option<Diagnostic> {
+fn lost_limits(persona: &Persona, what: &str, hint: &str) -> Option<Diagnostic> {
     let warning =
         Diagnostic::new("", format!("{what} cannot hold the agent's limits on its tools"));
     Tools::of(persona).are_limited(persona).then(|| warning.with_hint(hint))

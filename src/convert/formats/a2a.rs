@@ -31,7 +31,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
                 let paths = shorten(&coverage.uncovered.join(", "), 400);
                 draft.left_out.push(format!("what the signature does not cover ({paths})"));
             }
-            draft
+            AgentDraft { signer: Some(did), ..draft }
         }
     };
     Ok(vec![draft])

@@ -18,7 +18,7 @@ pub(super) const CARD: &str = "card.json";
 /// A card, and its portrait if it names one.
 pub(super) type Opened = (Value, Option<Result<FacePicture>>);
 
-pub(in crate::convert) fn is_png(bytes: &[u8]) -> bool {
+fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(&SIGNATURE[..])
 }
 

@@ -49,7 +49,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     draft.grant(tools(&data));
     draft.inherit_tools();
     let used = "name description model model_reasoning_effort sandbox_mode";
-    draft.leave_out_rest(&data, &format!("{used} {PROMPT}"));
+    draft.leave_out_rest(&data, &format!("{used} approval_policy {PROMPT}"));
     Ok(vec![draft])
 }
 

@@ -10,7 +10,7 @@ use crate::convert::markdown::plain;
 use crate::convert::source::{
     SourceFile, first_scalar, has_any, is_switched_off, names, required, scalar,
 };
-use crate::convert::tools::{READ_ONLY, Tools};
+use crate::convert::tools::{READ_ONLY, Tools, may_be_a_limit};
 use crate::convert::wording::{self, QUOTE_KEYS};
 use crate::convert::{frontmatter, names, prose, search};
 use crate::{Error, Result};
@@ -53,12 +53,12 @@ pub(super) const GEMINI: Importer = Importer {
 };
 
 /// Only these start an entry in frontmatter that is read line by line.
-const KEYS: &str = "name description tools disallowedTools model permission permissionMode maxTurns \
+const KEYS: &str = "name description tools disallowedTools model permission permissions permissionMode maxTurns \
     skills mcpServers hooks memory background effort isolation initialPrompt color readonly \
     is_background mode steps maxSteps temperature disable hidden kind display_name max_turns \
     timeout_mins policy mcp_servers mcp-servers agents handoffs target argument-hint user-invocable \
     disable-model-invocation vibe tagline emoji role applyTo";
-const USED: &str = "name display_name description role model tools disallowedTools permission \
+const USED: &str = "name display_name description role model tools disallowedTools permission permissions \
     permissionMode readonly disable maxTurns max_turns steps maxSteps timeout_mins skills agents prompt";
 
 /// Keys of instructions, commands, workflows and web pages.
@@ -76,7 +76,9 @@ const OTHER_KEYS: [&str; 9] = [
 
 fn settings(source: &SourceFile<'_>) -> Option<Value> {
     let (front, _) = source.parts()?;
-    let keys: Vec<&str> = KEYS.split(' ').collect();
+    let named = front.lines().filter_map(|line| Some(line.split_once(':')?.0));
+    let limits = named.filter(|key| !key.contains(' ') && may_be_a_limit(key));
+    let keys: Vec<&str> = KEYS.split(' ').chain(limits).collect();
     Some(source.data().cloned().unwrap_or_else(|_| frontmatter::by_lines(front, &keys)))
 }
 
@@ -102,7 +104,7 @@ fn is_marked(source: &SourceFile<'_>, folder: &str, keys: &[&str]) -> bool {
 }
 
 pub(super) fn is_opencode(source: &SourceFile<'_>) -> bool {
-    is_marked(source, ".opencode", &["permission"])
+    is_marked(source, ".opencode", &["permission", "permissions"])
         || agent_settings(source).is_some_and(|data| has_opencode_mode(&data))
 }
 
@@ -173,6 +175,8 @@ fn add_tools(draft: &mut AgentDraft, data: &Value, shared: &Value) {
     tools.forbidden.extend(Tools::read(&shared["tools"]).forbidden);
     tools.apply_permissions(&shared["permission"]);
     tools.apply_permissions(&data["permission"]);
+    tools.apply_permission_list(&shared["permissions"]);
+    tools.apply_permission_list(&data["permissions"]);
     let delegates = names(&data["agents"]);
     if data["agents"].is_array() && delegates.is_empty() {
         tools.forbidden.push("agent".to_owned());

@@ -73,6 +73,8 @@ pub(crate) struct Block {
     pub(crate) is_cut: bool,
     /// The bundled fonts are not enough for it, so it may look different on another machine.
     pub(crate) is_foreign: bool,
+    /// The characters that make it foreign.
+    pub(crate) unbundled: BTreeSet<char>,
     /// Characters that no font has.
     pub(crate) missing: BTreeSet<char>,
     /// The fonts that it took which are not bundled, each with its revision.
@@ -92,6 +94,7 @@ impl<'a> Typesetter<'a> {
         let (text, was_clipped) = clipped(text);
         let mut shaped = self.shaper.shape(&text, style);
         let is_foreign = shaped.is_foreign;
+        let unbundled = if is_foreign { self.shaper.unbundled(&text, style) } else { [].into() };
         let fitting = style.ladder.iter().enumerate().find(|&(rung, &(size, lines))| {
             let is_last = rung + 1 == style.ladder.len();
             shaped.wrap(width / size) <= lines && (is_last || !splits_a_word(&shaped))
@@ -106,6 +109,7 @@ impl<'a> Typesetter<'a> {
             #[cfg(feature = "cli")]
             is_cut,
             is_foreign,
+            unbundled,
             ..block(&shaped, style, size, width)
         }
     }

@@ -66,6 +66,14 @@ impl<'a> Shaper<'a> {
         self.attempt(text, style, Reach::System)
     }
 
+    /// The characters that the bundled fonts lack, and the emoji, which they have in no colour.
+    pub(super) fn unbundled(&mut self, text: &str, style: &Style) -> BTreeSet<char> {
+        let emoji = text.graphemes(true).filter(|cluster| script::is_emoji(cluster));
+        let mut characters = self.attempt(text, style, Reach::Bundled).missing();
+        characters.extend(emoji.filter_map(|cluster| cluster.chars().next()));
+        characters
+    }
+
     fn attempt(&mut self, text: &str, style: &Style, reach: Reach) -> Shaped {
         let context =
             self.with_system.as_mut().filter(|_| reach == Reach::System).unwrap_or(&mut self.own);

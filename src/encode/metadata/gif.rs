@@ -1,6 +1,8 @@
 //! GIF: an application extension before the trailer.
 
 const APPLICATION: u8 = 0xff;
+const FRAME_CONTROL: u8 = 0xf9;
+const LOOPING: &[u8] = b"\x0bNETSCAPE2.0";
 const IDENTIFIER: &[u8; 12] = b"\x0bOPENAGENT01";
 
 /// An extension's label and its sub-blocks, or `None` for a picture.
@@ -53,14 +55,25 @@ pub(super) fn find(gif: &[u8], keyword: &str) -> Vec<Vec<u8>> {
 }
 
 pub(super) fn foreign_part(gif: &[u8]) -> Option<String> {
-    const FRAME_CONTROL: u8 = 0xf9;
     const COMMENT: u8 = 0xfe;
     let is_harmless = |&(label, data): &(u8, &[u8])| match label {
         // Viewers differ on what a frame that is taken away leaves behind.
         FRAME_CONTROL => matches!(data, [4, flags, _, _, _] if (flags >> 2) & 7 <= 1),
-        APPLICATION => data.starts_with(IDENTIFIER) || data.starts_with(b"\x0bNETSCAPE2.0"),
+        APPLICATION => data.starts_with(IDENTIFIER) || data.starts_with(LOOPING),
         label => label == COMMENT,
     };
     let (label, _) = blocks(gif).flatten().find(|block| !is_harmless(block))?;
     Some(format!("an extension with the label {label:X}"))
+}
+
+/// The last block ends with a zero, and the trailer follows it.
+pub(super) fn is_cut_short(gif: &[u8]) -> bool {
+    !gif.trim_ascii_end().ends_with(b"\0;")
+}
+
+pub(super) fn is_bare(gif: &[u8]) -> bool {
+    let is_for_showing = |(label, data): (u8, &[u8])| {
+        label == FRAME_CONTROL || label == APPLICATION && data.starts_with(LOOPING)
+    };
+    !is_cut_short(gif) && blocks(gif).flatten().all(is_for_showing)
 }

@@ -1,8 +1,16 @@
 //! JPEG: `APP15` segments, each with the keyword and the next piece of the data.
 
+use super::exif;
+
 const APP0: u8 = 0xe0;
+/// EXIF or XMP.
+const APP1: u8 = 0xe1;
 const APP15: u8 = 0xef;
+const COMMENT: u8 = 0xfe;
 const START_OF_SCAN: u8 = 0xda;
+const END: &[u8] = b"\xff\xd9";
+/// The length of a JFIF header with no thumbnail.
+const PLAIN_JFIF: usize = 14;
 /// What fits a segment beside its length and any keyword of ours.
 const PIECE: usize = 65_000;
 
@@ -51,12 +59,11 @@ pub(super) fn find(jpeg: &[u8], keyword: &str) -> Vec<Vec<u8>> {
 
 pub(super) fn foreign_part(jpeg: &[u8]) -> Option<String> {
     const TABLES_AND_BASELINE_FRAME: [u8; 4] = [0xdb, 0xc4, 0xdd, 0xc0];
-    const COMMENT: u8 = 0xfe;
-    /// A JFIF header with no thumbnail.
-    const PLAIN_JFIF: usize = 14;
     let (segments, scan) = segments(jpeg);
     let is_harmless = |&(marker, data): &(u8, &[u8])| match marker {
         APP0 => data.len() == PLAIN_JFIF,
+        APP1 if data.starts_with(b"Exif") => exif::is_harmless(data),
+        APP1 => exif::is_harmless_xmp(data),
         APP15 | COMMENT | START_OF_SCAN => true,
         _ => TABLES_AND_BASELINE_FRAME.contains(&marker),
     };
@@ -66,5 +73,33 @@ pub(super) fn foreign_part(jpeg: &[u8]) -> Option<String> {
     // Within a scan, FF is followed by zero or by a restart marker.
     let next_marker =
         scan.windows(2).position(|pair| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd7));
-    (next_marker.map(|at| &scan[at..]) != Some(b"\xff\xd9")).then(|| "a second picture".to_owned())
+    (next_marker.map(|at| &scan[at..]) != Some(END)).then(|| "a second picture".to_owned())
+}
+
+pub(super) fn is_cut_short(jpeg: &[u8]) -> bool {
+    let (segments, rest) = segments(jpeg);
+    let has_scan = segments.last().is_some_and(|(marker, _)| *marker == START_OF_SCAN);
+    // What is left of a segment that was cut may hold any bytes.
+    let is_in_segment = !has_scan && !rest.ends_with(END);
+    is_in_segment || super::position(rest, END).is_none()
+}
+
+pub(super) fn has_camera_data(jpeg: &[u8]) -> bool {
+    segments(jpeg).0.iter().any(|(marker, _)| *marker == APP1)
+}
+
+pub(super) fn is_bare(jpeg: &[u8]) -> bool {
+    let (segments, scans) = segments(jpeg);
+    let is_for_showing = |&(marker, data): &(u8, &[u8])| match marker {
+        APP0 => data.len() == PLAIN_JFIF,
+        0xe2 => data.starts_with(b"ICC_PROFILE\0"),
+        0xee => data.starts_with(b"Adobe"),
+        APP15 => data.starts_with(b"openagent:portrait\0"),
+        _ => marker < APP0,
+    };
+    // Phones put a video or a depth map after the end, and a tag may stand between two scans.
+    let is_tag = |pair: &[u8]| pair[0] == 0xff && (APP0..=COMMENT).contains(&pair[1]);
+    segments.iter().all(is_for_showing)
+        && super::position(scans, END).is_some_and(|at| at + END.len() == scans.len())
+        && !scans.windows(2).any(is_tag)
 }

@@ -2,6 +2,7 @@
 //!
 //! The data is stored under a keyword and compressed with zlib.
 
+mod exif;
 mod gif;
 mod jpeg;
 mod mp4;
@@ -41,7 +42,7 @@ impl Container {
             (Self::Gif, has(0, b"GIF89a") || has(0, b"GIF87a")),
             (Self::Webp, has(0, b"RIFF") && has(8, b"WEBP")),
             (Self::Mp4, has(4, b"ftyp")),
-            (Self::Svg, has(0, b"<svg")),
+            (Self::Svg, svg::trimmed(file).starts_with(b"<svg")),
         ];
         kinds.into_iter().find_map(|(kind, is_it)| is_it.then_some(kind))
     }
@@ -75,6 +76,40 @@ impl Container {
         let unpack =
             |packed: Vec<u8>| files::read_stream(ZlibDecoder::new(&*packed), 0, limit, damaged);
         only(packed.into_iter(), keyword)?.map(unpack).transpose()
+    }
+
+    /// Whether the file ends before its format says that it does, as after a broken download.
+    pub(crate) fn is_cut_short(self, file: &[u8]) -> bool {
+        match self {
+            // Reading its chunks says so, and finds other damage too.
+            Self::Png => false,
+            Self::Jpeg => jpeg::is_cut_short(file),
+            Self::Gif => gif::is_cut_short(file),
+            Self::Webp => webp::is_cut_short(file),
+            Self::Mp4 => mp4::is_cut_short(file),
+            Self::Svg => position(file, b"</svg>").is_none(),
+        }
+    }
+
+    /// Whether a picture has EXIF or XMP tags, which can say where and when it was taken.
+    pub(crate) fn has_camera_data(self, file: &[u8]) -> bool {
+        match self {
+            Self::Png => png::has_camera_data(file),
+            Self::Jpeg => jpeg::has_camera_data(file),
+            Self::Webp => webp::has_camera_data(file),
+            Self::Gif | Self::Mp4 | Self::Svg => false,
+        }
+    }
+
+    /// Whether a file holds only its pixels and how to show them: no tags, comment or second picture.
+    pub(crate) fn is_bare(self, file: &[u8]) -> bool {
+        match self {
+            Self::Png => png::is_bare(file),
+            Self::Jpeg => jpeg::is_bare(file),
+            Self::Gif => gif::is_bare(file),
+            Self::Webp => webp::is_bare(file),
+            Self::Mp4 | Self::Svg => false,
+        }
     }
 
     /// A part that our encoders never write, and that could make a viewer show other pixels than

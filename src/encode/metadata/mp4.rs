@@ -66,3 +66,10 @@ pub(super) fn foreign_part(mp4: &[u8]) -> Option<String> {
     ];
     parts.into_iter().find_map(|(is_there, part)| is_there.then(|| part.to_owned()))
 }
+
+/// A box of a kind that we write runs past the end of the file.
+pub(super) fn is_cut_short(mp4: &[u8]) -> bool {
+    let (_, rest) = boxes(mp4);
+    let size = rest.first_chunk().map_or(0, |size| u32::from_be_bytes(*size) as usize);
+    size > rest.len() && matches!(rest.get(4..8), Some(b"moov" | b"mdat" | b"uuid"))
+}

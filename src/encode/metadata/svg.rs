@@ -33,10 +33,20 @@ pub(super) fn find(svg: &[u8], keyword: &str) -> Vec<Vec<u8>> {
     element(svg, keyword).map(data).into_iter().collect()
 }
 
-/// Whether a file is `fresh` with the element added where we put it, whatever its line ends.
+/// The file without a byte order mark, or the blank space that an editor puts around it.
+pub(super) fn trimmed(svg: &[u8]) -> &[u8] {
+    svg.strip_prefix("\u{feff}".as_bytes()).unwrap_or(svg).trim_ascii()
+}
+
+/// Whether a file is `fresh` with the element added where we put it. Blank space between tags
+/// does not count: our cards have no text element, so it draws nothing.
 pub(crate) fn is_same(svg: &[u8], keyword: &str, fresh: &[u8]) -> bool {
     let Some((whole, _)) = element(svg, keyword) else { return false };
-    let (before, after) = (&svg[..whole.start], &svg[whole.end..]);
-    before.ends_with(b"</title>")
-        && before.iter().chain(after).filter(|&&byte| byte != b'\r').eq(fresh)
+    let (before, after) = (trimmed(&svg[..whole.start]), &svg[whole.end..]);
+    before.ends_with(b"</title>") && tags(before).chain(tags(after)).eq(tags(fresh))
+}
+
+fn tags(svg: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let tags = svg.split_inclusive(|&byte| byte == b'>').map(<[u8]>::trim_ascii_start);
+    tags.filter(|tag| !tag.is_empty())
 }

@@ -42,8 +42,29 @@ pub(super) fn foreign_part(webp: &[u8]) -> Option<String> {
         b"ANIM" => data.starts_with(&[0; 4]),
         b"ANMF" => data.get(15).is_some_and(|flags| flags & DISPOSES == 0),
         XMP => data.starts_with(BEFORE.as_bytes()),
+        b"EXIF" => super::exif::is_harmless(data),
         _ => false,
     };
     let (kind, _) = chunks(webp).find(|chunk| !is_harmless(chunk))?;
     Some(format!("a {} chunk", kind.trim_ascii().escape_ascii()))
+}
+
+/// The length of the file, as its header gives it.
+fn stated_length(webp: &[u8]) -> u64 {
+    let length = webp.get(4..).and_then(<[u8]>::first_chunk).copied().unwrap_or_default();
+    u64::from(u32::from_le_bytes(length)) + 8
+}
+
+pub(super) fn is_cut_short(webp: &[u8]) -> bool {
+    (webp.len() as u64) < stated_length(webp)
+}
+
+pub(super) fn has_camera_data(webp: &[u8]) -> bool {
+    chunks(webp)
+        .any(|(kind, data)| kind == b"EXIF" || kind == XMP && !data.starts_with(BEFORE.as_bytes()))
+}
+
+pub(super) fn is_bare(webp: &[u8]) -> bool {
+    let kinds = [b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP"];
+    webp.len() as u64 == stated_length(webp) && chunks(webp).all(|(kind, _)| kinds.contains(&kind))
 }

@@ -1,18 +1,15 @@
 //! Taking keys out of the keystore with their records, and merging them into one.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use zeroize::Zeroizing;
 
 use super::bundle::{BundledKey, FORMAT, LABEL_MARK, Label};
 use super::record::{Owner, Record};
-use super::{Keystore, StoredKey, file_stem};
+use super::{Keystore, StoredKey, UNNAMED, is_file_id};
 use crate::system::files;
 use crate::{Did, Result, SecretKey};
-
-/// The id of a key that brings none that can name a file.
-const UNNAMED: &str = "imported";
 
 /// Where a key is after a merge.
 pub(crate) struct Merged {
@@ -39,12 +36,6 @@ pub(crate) fn to_text(keys: &[BundledKey]) -> Result<Zeroizing<String>> {
 }
 
 impl Keystore {
-    /// The id in a key file's name. The home's own key has none.
-    pub(crate) fn id_of(&self, path: &Path) -> Option<String> {
-        let id = path.file_name()?.to_str()?.split('.').next()?;
-        (path != self.own_path() && is_file_id(id)).then(|| id.to_owned())
-    }
-
     /// The key with its record, and the id in its file's name.
     pub(crate) fn bundled(&self, stored: StoredKey) -> BundledKey {
         // Damage here must not make a teammate's keystore give the key up.
@@ -93,12 +84,7 @@ impl Keystore {
         // The record comes first, so that an interrupt leaves no key without one.
         self.update_record(&did, |record| {
             if record.made_for.is_empty() {
-                record.made_for.clone_from(&label.made_for);
-            }
-            // A key that is silent on its id would go to the next persona that has that id.
-            if !becomes_own && record.is_silent_on(id) {
-                let (file, content) = (String::new(), String::new());
-                record.add(&Owner { id: id.to_owned(), file, content });
+                record.made_for = label.made_for.iter().cloned().map(without_content).collect();
             }
         })?;
         if becomes_own {
@@ -113,8 +99,7 @@ impl Keystore {
     }
 }
 
-/// Whether an id from a backup is one that we could have put in a file's name.
-fn is_file_id(id: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    !id.is_empty() && id.chars().all(is_plain) && file_stem(id) == id
+/// A backup may be a stranger's, and must not hand its key to the next new persona at some path.
+fn without_content(owner: Owner) -> Owner {
+    if owner.file.is_empty() { owner } else { Owner { content: String::new(), ..owner } }
 }

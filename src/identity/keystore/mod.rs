@@ -15,8 +15,11 @@ pub use self::assign::Reuse;
 pub(crate) use self::record::Owner;
 use super::{Did, SecretKey, sha256_hex};
 use crate::diagnostic::Code;
-use crate::system::{Environment, files};
+use crate::system::{Environment, files, git};
 use crate::{Error, Result};
+
+/// The id of an imported key that brings none that can name a file.
+const UNNAMED: &str = "imported";
 
 /// A key, and the file that keeps it: `-` for standard input, or the name of a variable.
 #[derive(Clone, Debug)]
@@ -56,6 +59,12 @@ impl Keystore {
         Ok(Self { home: environment.home()? })
     }
 
+    /// Removes the temporary copies of keys that a killed run left behind.
+    pub(crate) fn tidy(&self) {
+        files::remove_stale_secrets(&self.home);
+        files::remove_stale_secrets(&self.folder());
+    }
+
     pub(crate) fn own_path(&self) -> PathBuf {
         self.home.join("agent.key")
     }
@@ -82,6 +91,9 @@ impl Keystore {
         }
         let lock = files::create_private_folder(&self.folder())
             .and_then(|()| files::lock(&self.home.join("keys.lock")));
+        if lock.is_ok() {
+            git::ignore(&self.own_path()).and_then(|_| git::ignore(&self.folder()))?;
+        }
         Ok(lock.ok())
     }
 
@@ -100,10 +112,6 @@ impl Keystore {
     /// The home's own identity, created if absent.
     pub(crate) fn own(&self) -> Result<StoredKey> {
         let _lock = if self.own_path().exists() { None } else { self.lock()? };
-        self.own_while_locked()
-    }
-
-    fn own_while_locked(&self) -> Result<StoredKey> {
         if self.own_path().exists() {
             StoredKey::load(self.own_path())
         } else {
@@ -111,9 +119,27 @@ impl Keystore {
         }
     }
 
-    /// The identity of every key that can be read.
-    pub(crate) fn dids(&self) -> Vec<Did> {
-        self.paths().iter().filter_map(|path| Some(SecretKey::load(path).ok()?.did())).collect()
+    /// The key of each agent that has not given it up. A key may be listed twice: an earlier
+    /// release gave the first persona the home's own.
+    pub(crate) fn agents_keys(&self) -> Vec<StoredKey> {
+        let is_an_agents = |stored: &StoredKey| {
+            let record = self.record(&stored.key.did());
+            let has_id = self.id_of(&stored.path).is_some_and(|id| id != UNNAMED);
+            record.is_in_use() && (has_id || record.made_for.iter().any(|it| !it.file.is_empty()))
+        };
+        let keys = self.paths().into_iter().filter_map(|path| StoredKey::load(path).ok());
+        keys.filter(is_an_agents).collect()
+    }
+
+    /// The id in a key file's name. The home's own key has none.
+    pub(crate) fn id_of(&self, path: &Path) -> Option<String> {
+        let id = path.file_name()?.to_str()?.split('.').next()?;
+        (path != self.own_path() && is_file_id(id)).then(|| id.to_owned())
+    }
+
+    pub(crate) fn contains(&self, key_file: &Path) -> bool {
+        files::same_file(key_file, &self.own_path())
+            || files::same_file(files::folder_of(key_file), &self.folder())
     }
 
     /// Whether a persona gave this key up for a new one.
@@ -132,24 +158,10 @@ impl Keystore {
         self.record(did).made_for.iter().any(|owner| owner.id == file_stem(id))
     }
 
-    /// Whether a key is on record for this id in this very file, and is still in use.
-    #[cfg(feature = "cli")]
-    pub(crate) fn signs(&self, did: &Did, id: &str, file: &str) -> bool {
-        let (record, id) = (self.record(did), file_stem(id));
-        !record.abandoned
-            && record.made_for.iter().any(|owner| owner.id == id && owner.file == file)
-    }
-
-    /// Another file that a key is on record for, unless it is on record for this one too, or this
-    /// one has moved from there.
-    #[cfg(feature = "convert")]
-    pub(crate) fn other_file_of(&self, did: &Did, id: &str, file: &str) -> Option<String> {
-        let mut owners = self.record(did).made_for;
-        owners.retain(|owner| !owner.file.is_empty());
-        let is_this = |owner: &Owner| {
-            owner.file == file || owner.id == file_stem(id) && !Path::new(&owner.file).exists()
-        };
-        if owners.iter().any(is_this) { None } else { owners.pop().map(|owner| owner.file) }
+    /// Whether a key is on record for this file, and has not been given up.
+    pub(crate) fn signs(&self, did: &Did, file: &str) -> bool {
+        let record = self.record(did);
+        !record.abandoned && record.made_for.iter().any(|it| it.is_file() && it.file == file)
     }
 
     /// The keys that were made for an id, the first one first.
@@ -187,9 +199,8 @@ impl Keystore {
             .find(|stored| stored.key.did() == *did)
     }
 
-    /// The key of an id, or of `id.fingerprint` where an id has had several.
-    ///
-    /// A bare id keeps meaning its first key when other files with that id get keys of their own.
+    /// The key that an id has in use, or the key `id.fingerprint`. A namesake that is minted later
+    /// does not change what the id means.
     pub(crate) fn named(&self, name: &str) -> Result<StoredKey> {
         let (id, fingerprint) = split_name(name);
         let absent = || {
@@ -204,16 +215,28 @@ impl Keystore {
         if let Some(fingerprint) = fingerprint {
             keys.retain(|stored| stored.key.did().fingerprint() == fingerprint);
         }
-        let (first, later) = keys.split_first().ok_or_else(absent)?;
-        let record = |stored: &StoredKey| self.record(&stored.key.did());
-        let was_rekeyed =
-            record(first).abandoned || later.iter().any(|key| record(key).made_for.is_empty());
-        let was_rekeyed = was_rekeyed || record(first).has_lost_its_files();
-        if was_rekeyed && !later.is_empty() {
-            return Err(several_keys(name));
+        if keys.len() > 1 {
+            keys.retain(|stored| self.record(&stored.key.did()).is_in_use());
         }
-        Ok(first.clone())
+        // Without records, nothing says that a later key did not replace the first.
+        let has_record = |stored: &StoredKey| !self.files_of(&stored.key.did()).is_empty();
+        match keys.as_slice() {
+            [] => Err(absent()),
+            [only] => Ok(only.clone()),
+            [first, later @ ..]
+                if first.path == self.path_for(id, "") && later.iter().all(has_record) =>
+            {
+                Ok(first.clone())
+            }
+            _ => Err(several_keys(name)),
+        }
     }
+}
+
+/// Whether an id from a backup is one that we could have put in a file's name.
+fn is_file_id(id: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+    !id.is_empty() && id.chars().all(is_plain) && file_stem(id) == id
 }
 
 /// `id` or `id.fingerprint`.
@@ -222,7 +245,7 @@ fn split_name(name: &str) -> (&str, Option<&str>) {
 }
 
 fn several_keys(id: &str) -> Error {
-    Error::usage(format!("'{id}' has had several keys"))
+    Error::usage(format!("you hold several keys with the id '{id}'"))
         .with_code(Code::SeveralKeys)
         .with_hint(format!("name the persona's file, or one key as {id}.FINGERPRINT"))
 }

@@ -24,6 +24,12 @@ pub(crate) struct Owner {
     pub(crate) content: String,
 }
 
+impl Owner {
+    pub(crate) fn is_file(&self) -> bool {
+        self.file != "-"
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Record {
@@ -37,14 +43,10 @@ impl Record {
         Self { format: FORMAT, made_for: Vec::new(), abandoned: false }
     }
 
-    /// Whether the key could be this id's from before records were kept.
-    pub(super) fn is_silent_on(&self, id: &str) -> bool {
-        !self.abandoned && self.made_for.iter().all(|owner| owner.id != id)
-    }
-
-    /// Whether every file that the key signed has since been given another.
-    pub(super) fn has_lost_its_files(&self) -> bool {
-        !self.made_for.is_empty() && self.made_for.iter().all(|owner| owner.file.is_empty())
+    /// False once the key is abandoned, or every file that it was made for has another key.
+    pub(super) fn is_in_use(&self) -> bool {
+        let is_lost = |owner: &Owner| owner.file.is_empty() && !owner.content.is_empty();
+        !self.abandoned && (self.made_for.is_empty() || !self.made_for.iter().all(is_lost))
     }
 
     /// The id stays on record, or the key would seem to be from before records were kept.
@@ -56,7 +58,10 @@ impl Record {
     }
 
     pub(super) fn add(&mut self, owner: &Owner) {
-        self.made_for.retain(|known| (&known.id, &known.file) != (&owner.id, &owner.file));
+        let is_replaced = |known: &Owner| {
+            known.id == owner.id && (known.file == owner.file || known.file.is_empty())
+        };
+        self.made_for.retain(|known| !is_replaced(known));
         self.made_for.push(owner.clone());
     }
 }
@@ -87,7 +92,7 @@ impl Keystore {
         let (mut record, path) = (self.record(did), self.record_path(did));
         change(&mut record);
         files::create_private_folder(files::folder_of(&path))?;
-        // Signing a file records it again. Nothing else tells that a key was given up.
+        // One command records a file again. Nothing else tells that a key was given up.
         let keep = if record.abandoned { Keep::Durable } else { Keep::Derived };
         files::write(&path, format!("{:#}\n", serde_json::json!(record)).as_bytes(), keep)
     }

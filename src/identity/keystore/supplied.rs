@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::bundle::{self, BundledKey};
-use super::{Owner, StoredKey, file_stem, several_keys, split_name};
+use super::{StoredKey, file_stem, several_keys, split_name};
 use crate::diagnostic::Code;
-use crate::system::Environment;
 use crate::system::environment::KEYS;
-use crate::{Diagnostic, Did, Error, Result};
+use crate::system::{Environment, paths};
+use crate::{Did, Error, Result};
 
 #[derive(Default)]
 pub(crate) struct SuppliedKeys(Vec<(Did, BundledKey)>);
@@ -46,41 +46,35 @@ impl SuppliedKeys {
         Ok(Some(stored(first)))
     }
 
-    /// The one that stands in for the home's own: that which is labelled so, or the only one.
+    /// The key that was the exporting home's own.
     pub(crate) fn own(&self) -> Option<StoredKey> {
-        let only = self.0.first().filter(|_| self.0.len() == 1);
-        self.0.iter().find(|(_, bundled)| bundled.label.home).or(only).map(|(_, key)| stored(key))
+        self.in_use().find(|bundled| bundled.label.home).map(stored)
     }
 
-    /// Whether the key came with the ids that it was made for.
-    pub(crate) fn has_record(&self, did: &Did) -> bool {
-        self.entries(did).any(|bundled| !bundled.label.made_for.is_empty())
+    pub(crate) fn agents_keys(&self) -> impl Iterator<Item = StoredKey> {
+        self.in_use().filter(|it| !it.label.home || !it.label.made_for.is_empty()).map(stored)
     }
 
-    /// For a persona that names one of these keys, and is not as that key signed it: anyone can
-    /// paste a public key. A checkout is somewhere else each time, so a file goes by its name alone.
-    pub(crate) fn allow_edit(&self, did: &Did, owner: &Owner) -> Result<Option<Diagnostic>> {
-        if self.entries(did).any(|bundled| bundled.label.abandoned) {
-            return Err(not_for_this_file(did, "it was abandoned"));
-        }
-        if !self.has_record(did) {
-            let message = format!("signed with a key in {KEYS} that has no record of its file");
-            let hint =
-                "anyone can paste a public key: if you did not write this file, do not share it";
-            return Ok(Some(
-                Diagnostic::new("", message).with_code(Code::KeyOfAnotherFile).with_hint(hint),
-            ));
-        }
-        let name = |owner: &Owner| owner.file.rsplit(['/', '\\']).next().map(str::to_owned);
-        let has_no_file = |owner: &Owner| matches!(owner.file.as_str(), "" | "-");
-        let is_this = |known: &Owner| {
-            known.id == owner.id
-                && (has_no_file(known) || has_no_file(owner) || name(known) == name(owner))
+    fn in_use(&self) -> impl Iterator<Item = &BundledKey> {
+        self.0.iter().map(|(_, bundled)| bundled).filter(|bundled| !bundled.label.abandoned)
+    }
+
+    /// Whether the record that came with a key is for this file. A checkout lies somewhere else on
+    /// each runner, so the recorded path need only end with the file's path from the working folder.
+    pub(crate) fn signs(&self, did: &Did, file: &Path) -> bool {
+        let (file, here) = (paths::real(file), paths::real(Path::new(".")));
+        let depth = file.strip_prefix(here).unwrap_or(&file).iter().count();
+        // A file's name alone would match a copy in any folder.
+        let ending = file.iter().rev().take(depth.max(2));
+        let is_this = |recorded: &str| {
+            let mut parts = recorded.rsplit(['/', '\\']);
+            ending.clone().all(|part| parts.next().is_some_and(|known| part == known))
         };
-        if self.entries(did).any(|bundled| bundled.label.made_for.iter().any(is_this)) {
-            return Ok(None);
-        }
-        Err(not_for_this_file(did, "it was made for a persona with another id or file name"))
+        let labels = self.entries(did).map(|bundled| &bundled.label);
+        labels
+            .filter(|label| !label.abandoned)
+            .flat_map(|it| &it.made_for)
+            .any(|it| is_this(&it.file))
     }
 }
 
@@ -91,13 +85,6 @@ fn stored(bundled: &BundledKey) -> StoredKey {
 /// Whether this is the path of a key from the environment.
 pub(crate) fn is_supplied(path: &Path) -> bool {
     path == Path::new(KEYS)
-}
-
-pub(crate) fn not_for_this_file(did: &Did, reason: &str) -> Error {
-    Error::usage(format!("this file names a key in {KEYS}, which does not sign it: {reason}"))
-        .with_code(Code::KeyNotForThisFile)
-        .with_fact("did", did)
-        .with_hint("anyone can paste a public key; if the file is yours, name the key")
 }
 
 /// A key that is made on a CI runner is lost with it, and its persona could never be signed again.

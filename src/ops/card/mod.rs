@@ -15,9 +15,8 @@ use self::produce::{Job, Produced};
 use super::signing::{Changes, Reuse, Signer, Signing};
 use super::{Context, Input, Inputs, Outcome, Summary, shown, summary};
 use crate::identity::keystore::file_stem;
-use crate::resolver::Purpose;
 use crate::system::files;
-use crate::{CardOptions, Error, Persona, Profile, Result, limits};
+use crate::{CardOptions, Design, Error, Persona, Profile, Result};
 
 pub struct Request {
     pub options: CardOptions,
@@ -25,6 +24,10 @@ pub struct Request {
     pub budget: Option<usize>,
     pub destination: Destination,
     pub mode: Mode,
+    /// Whether the card may replace a file that is not an earlier card.
+    pub force: bool,
+    /// The user named no design, so a check accepts a card in any.
+    pub any_design: bool,
     /// Whether a persona with no key is given one. Only an animation does that.
     pub may_mint: bool,
     /// Other files that the card is made from, which it must not replace.
@@ -32,8 +35,7 @@ pub struct Request {
 }
 
 pub enum Destination {
-    /// With `force`, even in place of the user's own picture.
-    File { path: PathBuf, force: bool },
+    File(PathBuf),
     /// `ID.card.EXT` in this folder, which is created if absent.
     Folder(PathBuf),
 }
@@ -70,7 +72,7 @@ pub fn card(
     let (persona, verifier) = (input.persona()?, context.verifier()?);
     clashes.refuse(persona.id())?;
     let out = request.output(&persona)?;
-    let face = verifier.face(&persona, Purpose::Show);
+    let face = verifier.face(&persona);
     let claimed = &persona.fields().provenance;
     let mints = request.may_mint
         && request.mode != Mode::Check
@@ -84,7 +86,8 @@ pub fn card(
     }
     // No key is made for a card that has nowhere to go.
     request.check_output(context, &persona, input.path(), &out)?;
-    let (signer, changes) = (&Signer::PerPersona(Reuse::SameContent), &Changes::minting());
+    request.check_replaceable(context, &persona, &out)?;
+    let (signer, changes) = (&Signer::Own(Reuse::SameContent), &Changes::minting());
     let signing =
         Signing { persona: &persona, file: input.path(), copy: None, face: &face, signer, changes };
     let signed = signing.sign(context)?;
@@ -92,8 +95,7 @@ pub fn card(
     // The persona is changed only once its card has been drawn.
     let mut outcome = request
         .run(context, &input.name(), input.path(), &profile, &out, || signing.save(&signed))?;
-    (outcome.report.minted, outcome.report.key_path) =
-        (true, signed.key_path.as_deref().map(shown));
+    (outcome.report.minted, outcome.report.key_path) = (true, signed.key_path());
     outcome.warnings.extend(signed.warnings);
     Ok(outcome)
 }
@@ -112,13 +114,13 @@ impl Request {
         let kind = if self.options.is_og() { "og" } else { "card" };
         let name = format!("{}.{kind}.{}", file_stem(persona.id()), self.options.format);
         match (&self.destination, self.mode) {
-            (Destination::File { path, .. }, _) => Ok(path.clone()),
+            (Destination::File(path), _) => Ok(path.clone()),
             (Destination::Folder(folder), Mode::Check) => Ok(folder.join(name)),
             (Destination::Folder(folder), _) => files::unlinked(folder, name),
         }
     }
 
-    /// Refuses an output that is something that the card is made from, or the user's own.
+    /// Refuses an output that is something that the card is made from.
     fn check_output(
         &self,
         context: &Context,
@@ -129,16 +131,15 @@ impl Request {
         match (&self.destination, self.mode) {
             (_, Mode::Check) => return Ok(()),
             (Destination::Folder(folder), _) => files::create_folder(folder)?,
-            (Destination::File { .. }, _) => {}
+            (Destination::File(_), _) => {}
         }
         let mut sources = context.files.named_files(persona);
         sources.extend(self.sources.iter().cloned().chain(file.map(Path::to_owned)));
-        files::check_output(out, &sources)?;
-        if let Destination::File { force: false, .. } = self.destination {
-            let is_ours = |bytes: &[u8]| earlier::may_be_a_card(out, bytes);
-            files::check_replaceable(out, limits::CARD, "a card", is_ours)?;
-        }
-        Ok(())
+        files::check_output(out, &sources)
+    }
+
+    fn check_replaceable(&self, context: &Context, persona: &Persona, out: &Path) -> Result<()> {
+        if self.force { Ok(()) } else { earlier::check_replaceable(context, out, persona) }
     }
 
     fn run(
@@ -150,11 +151,27 @@ impl Request {
         out: &Path,
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Outcome<Report>> {
+        profile.require_allowed_face()?;
         let job =
             Job { profile, options: &self.options, budget: self.budget, mode: self.mode, out };
         let check = || self.check_output(context, profile.persona(), file, out);
-        let Produced { status, dimensions, warnings } =
-            job.produce(context, check, before_writing)?;
+        let before_writing = |replaces: bool| {
+            if replaces {
+                self.check_replaceable(context, profile.persona(), out)?;
+            }
+            before_writing()
+        };
+        let mut produced = job.produce(context, check, before_writing)?;
+        let others =
+            Design::ALL.into_iter().filter(|&it| self.any_design && it != self.options.design);
+        for options in others.map(|design| self.options.clone().design(design)) {
+            if produced.status == Status::Stale && out.is_file() && options.check().is_ok() {
+                let other =
+                    Job { options: &options, ..job }.produce(context, || Ok(()), |_| Ok(()))?;
+                produced = if other.status == Status::Stale { produced } else { other };
+            }
+        }
+        let Produced { status, dimensions, warnings } = produced;
         let report = Report {
             ok: status != Status::Stale,
             summary: Summary::new(name, profile),

@@ -55,36 +55,38 @@ pub(in crate::ops) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Calls `before_drawing` unless the cache vouches for the card on disk, and `before_writing`
-    /// once the card is known to be good.
+    /// Calls `before_drawing` unless the cache vouches for the card on disk. Calls `before_writing`
+    /// once the card is known to be good, and tells it whether the file is about to change.
     pub(in crate::ops) fn produce(
         &self,
         context: &Context,
         before_drawing: impl FnOnce() -> Result<()>,
-        before_writing: impl FnOnce() -> Result<()>,
+        before_writing: impl FnOnce(bool) -> Result<()>,
     ) -> Result<Produced> {
         let Self { profile, options, budget, mode, out } = *self;
         let renderer = context.renderer()?;
         let key = || Key { fingerprint: renderer.fingerprint(profile, options), budget };
         // A warning is worth repeating until it is mended, so such a card is never cached.
-        let is_plain = profile.face_error().is_none()
-            && profile.face().is_none_or(|face| face.warning.is_none());
+        let is_plain = profile.face_error().is_none();
         let slot =
             (mode == Mode::Refresh && is_plain).then(|| Slot::new(context, out, key())).flatten();
         if let Some(dimensions) = slot.as_ref().and_then(Slot::recall) {
-            before_writing()?;
+            before_writing(false)?;
             return Ok(Produced { status: Status::UpToDate, dimensions, warnings: Vec::new() });
         }
         before_drawing()?;
         let mut drawn = self.draw(renderer)?;
-        before_writing()?;
-        let (bytes, sha256) =
-            (drawn.length(), (mode != Mode::Write).then(|| drawn.sha256()).flatten());
+        let (bytes, sha256) = (drawn.length(), drawn.sha256());
+        let is_same = sha256.is_some() && sha256 == files::sha256(out, bytes);
+        before_writing(!is_same && mode != Mode::Check)?;
         let status = match mode {
-            _ if sha256.is_some() && sha256 == files::sha256(out, bytes) => Status::UpToDate,
+            Mode::Refresh | Mode::Check if is_same => Status::UpToDate,
             Mode::Check => Status::Stale,
             _ => drawn.save(out).map(|()| Status::Written)?,
         };
+        if let Some(sha256) = sha256.as_ref().filter(|_| mode != Mode::Check) {
+            context.outputs().remember_digest(out, sha256);
+        }
         let card = drawn.card;
         let moves = options.format.is_animated()
             && (options.moves(profile.tier()) || options.clip.is_some());

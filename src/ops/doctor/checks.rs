@@ -115,7 +115,12 @@ fn mint_it() -> Vec<Diagnostic> {
 
 pub(super) fn identity(profile: &Profile) -> Check {
     match (profile.did(), profile.signature_error(), provenance::claimed_key(profile.persona())) {
-        (Some(did), ..) => IDENTITY.ok(format!("signed by {did}")),
+        (Some(did), ..) => match profile.require_verified() {
+            Ok(_) => IDENTITY.ok(format!("signed by {did}")),
+            Err(doubt) => {
+                IDENTITY.fail(doubt.message(), doubt.hint().map(fix).into_iter().collect())
+            }
+        },
         (None, cause, Some(Err(fault))) => {
             let mend = fix("restore the key, or give it a new identity");
             let verdict = if cause.is_some() { Topic::fail } else { Topic::warn };
@@ -140,6 +145,10 @@ pub(super) fn face(profile: &Profile, fault: Option<&Error>, is_offline: bool) -
             format!("not checked: {}", fault.message()),
             vec![fix("check again online, or keep the picture beside the persona")],
         ),
+        (Some(fault), _) if fault.cause() == Code::FileOutsideFolder => {
+            let mend = Diagnostic { message: String::new(), ..fault.clone().into() };
+            FACE.fail(fault.message(), vec![mend])
+        }
         (Some(fault), _) => {
             let mend = fault.hint().unwrap_or("point face.ref at a picture");
             FACE.fail(
@@ -154,9 +163,7 @@ pub(super) fn face(profile: &Profile, fault: Option<&Error>, is_offline: bool) -
                 (Some(_), None) => ", which the signature does not cover until the next mint",
                 (None, _) => "",
             };
-            let detail = format!("{}{pin}", face.origin);
-            let outside = FACE.advise(&detail, face.warning.iter().cloned().collect());
-            outside.unwrap_or_else(|| FACE.ok(detail))
+            FACE.ok(format!("{}{pin}", face.origin))
         }
     }
 }

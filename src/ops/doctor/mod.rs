@@ -10,7 +10,7 @@ pub use self::fleet::Fleet;
 use super::{Context, Input, NextStep, Summary};
 use crate::document::Document;
 use crate::persona::{check, completeness, text_at};
-use crate::{CardFormat, CardOptions, Diagnostic, Persona, Result, Tier};
+use crate::{CardFormat, CardOptions, Diagnostic, Persona, Result, Tier, Verdict};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -88,6 +88,7 @@ fn invalid(file: String, document: &Document, errors: Vec<Diagnostic>) -> Report
         id: text_at(value, "/id").map(str::to_owned),
         did: None,
         fingerprint: None,
+        verdict: Verdict::Invalid,
         tier: Tier::Ungraded,
         completeness: completeness::percent(value),
         badges: Vec::new(),

@@ -12,7 +12,6 @@ use crate::ops::Context;
 use crate::ops::starter::Answers;
 use crate::persona::face::{Base, Face, Reference};
 use crate::profile::rank::Rank;
-use crate::resolver::Purpose;
 use crate::trust::provenance::claimed_did;
 use crate::{CardFormat, CardOptions, Design, Diagnostic, Did, Persona, Profile, Result, limits};
 
@@ -76,7 +75,7 @@ impl Drafts {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<DraftCard> {
         *lock(&self.face_file) = context.files.face_file(&persona);
-        let face = self.face(context, &persona, request.fetch, Purpose::Show);
+        let face = self.face(context, &persona, request.fetch);
         let face_is_remote = face.is_none();
         let face = face.unwrap_or(Ok(None)).map(|face| face.map(|face| self.lighten(face)));
         let profile = context.verifier()?.verify_with_face(persona, face);
@@ -141,7 +140,7 @@ impl Drafts {
 
     fn profile(&self, context: &Context, text: &str) -> Result<Profile> {
         let persona = self.persona(Document::parse(text.as_bytes())?)?;
-        let face = self.face(context, &persona, true, Purpose::Show).unwrap_or(Ok(None));
+        let face = self.face(context, &persona, true).unwrap_or(Ok(None));
         Ok(context.verifier()?.verify_with_face(persona, face))
     }
 
@@ -162,9 +161,8 @@ impl Drafts {
         context: &Context,
         persona: &Persona,
         may_fetch: bool,
-        purpose: Purpose,
     ) -> Option<Result<Option<Face>>> {
-        let load = || context.verifier()?.face(persona, purpose);
+        let load = || context.verifier()?.face(persona);
         match Reference::of(persona) {
             Reference::Web(url) => {
                 let known = lock(&self.fetched).get(url.as_str());

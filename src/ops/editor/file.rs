@@ -55,7 +55,7 @@ impl Snapshot {
         limits::PERSONA.check(new.len())?;
         match &self.bytes {
             Some(old) => files::replace(&self.path, old, &new)?,
-            None => files::write(&self.path, &new, Keep::Durable)?,
+            None => files::create(&self.path, &new, Keep::Durable)?,
         }
         Ok(Self { bytes: Some(new), ..self })
     }

@@ -7,11 +7,10 @@ use super::file::Snapshot;
 use super::messages::*;
 use super::{Drafts, faces, lock};
 use crate::document::Document;
-use crate::ops::signing::{self, Changes, Reuse, Signer, Signing};
-use crate::ops::{Context, init, shown};
+use crate::ops::signing::{self, Changes, Reuse, Signer, Signing, StoredKey};
+use crate::ops::{Context, init};
 use crate::persona::schema::is_id;
 use crate::persona::{file_name, text_at};
-use crate::resolver::Purpose;
 use crate::system::files;
 use crate::trust::provenance::claimed_key;
 use crate::{CardFormat, Design, Error, Result, limits};
@@ -19,8 +18,10 @@ use crate::{CardFormat, Design, Error, Result, limits};
 pub struct Session {
     context: Context,
     drafts: Drafts,
-    /// There was no file when the editor opened, so no key that exists was made for this persona.
+    /// There was no file when the editor opened, so a key recorded for that path is another agent's.
     is_new: bool,
+    /// The key that signed here last.
+    key: Mutex<Option<StoredKey>>,
     /// `None` until a new persona is first saved. Locked while the file is read or written.
     path: Mutex<Option<PathBuf>>,
     starter: String,
@@ -39,6 +40,7 @@ impl Session {
             context,
             drafts: Drafts::in_folder(files::folder_of(named).to_owned(), design),
             is_new: !named.exists(),
+            key: Mutex::default(),
             path: Mutex::new(path.map(Path::to_owned)),
             starter: init::text_for(&init::Answers::default(), named)?,
         };
@@ -74,11 +76,11 @@ impl Session {
     /// Signs the draft and saves it. The key stays in this process; the page learns its path.
     pub fn mint(&self, request: &SaveRequest) -> Result<MintReport> {
         let persona = &self.drafts.persona(Document::parse(request.text.as_bytes())?)?;
-        let face =
-            &self.drafts.face(&self.context, persona, true, Purpose::Pin).unwrap_or(Ok(None));
+        let face = &self.drafts.face(&self.context, persona, true).unwrap_or(Ok(None));
         // Undoing a mint and minting again must not roll a second identity.
-        let needs_key = self.is_new && lock(&self.drafts.minted).is_none();
-        let signer = &Signer::PerPersona(if needs_key { Reuse::Never } else { Reuse::SameFile });
+        let undone = lock(&self.key).clone().filter(|_| claimed_key(persona).is_none());
+        let reuse = if self.is_new { Reuse::Never } else { Reuse::SameFile };
+        let signer = &undone.map_or(Signer::Own(reuse), Signer::Given);
         let (mut key_path, mut warnings) = (None, Vec::new());
         let file = self.write(request, |path| {
             let signing = Signing {
@@ -91,9 +93,10 @@ impl Session {
             };
             let signed =
                 signing.sign(&self.context).map_err(|error| error.about("it cannot be signed"))?;
-            key_path = signed.key_path.as_deref().map(shown);
-            if let (Some(Ok(did)), Some(path)) = (claimed_key(&signed.persona), &key_path) {
-                *lock(&self.drafts.minted) = Some((did, path.clone()));
+            key_path = signed.key_path();
+            if let Some((stored, path)) = signed.key.clone().zip(signed.key_path()) {
+                *lock(&self.drafts.minted) = Some((stored.key.did(), path));
+                *lock(&self.key) = Some(stored);
             }
             warnings = [signed.warnings, signing::face_warnings(face, &signed.persona)].concat();
             Ok(signed.persona.document().text().to_owned())

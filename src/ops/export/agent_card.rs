@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::ops::keys::find;
 use crate::ops::signing::StoredKey;
 use crate::ops::{Context, Input, Outcome};
+use crate::system::files;
 use crate::trust::agent_card::{self, Signed};
 use crate::{Did, Error, Result, limits, text};
 
@@ -40,7 +41,9 @@ pub fn sign(
     let (signed, warnings) = given.and_then(sign).map_err(|cause| unusable(card, &cause))?;
     let bytes = (text::pretty_json(&signed) + "\n").into_bytes();
     limits::AGENT_CARD.check(bytes.len()).map_err(|cause| cause.about("the signed card"))?;
-    let bytes = output.deliver(context, bytes, |old| is_signed_by(old, &did))?;
+    let old = output.file.as_ref().and_then(|file| files::read(file, limits::AGENT_CARD).ok());
+    let force = output.force || old.is_some_and(|old| is_signed_by(&old, &did));
+    let bytes = Output { file: output.file.clone(), force }.deliver(context, bytes)?;
     Ok(Outcome::new(Report::new(input.name(), id, "a2a", output, bytes), warnings))
 }
 
@@ -53,6 +56,7 @@ fn unusable(card: &Input, cause: &Error) -> Error {
     }
 }
 
+/// Whether this key signed all of an AgentCard, which shows that no one has edited it.
 fn is_signed_by(card: &[u8], did: &Did) -> bool {
     Document::parse(card).is_ok_and(|card| {
         matches!(agent_card::check(card.value()),

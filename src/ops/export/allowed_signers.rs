@@ -62,7 +62,7 @@ pub fn list(context: &Context, inputs: &Inputs, output: &Output) -> Result<Outco
     let mut lines: Vec<(String, String)> = signers.iter().map(line_of).collect::<Result<_>>()?;
     lines.sort();
     let text: String = BTreeMap::from_iter(lines).into_values().collect();
-    let bytes = output.deliver(context, text.into_bytes(), is_our_list)?;
+    let bytes = output.deliver(context, text.into_bytes())?;
     let report = Report {
         ok: left_out.is_empty(),
         to: "allowed-signers",
@@ -77,12 +77,4 @@ pub fn list(context: &Context, inputs: &Inputs, output: &Output) -> Result<Outco
 /// The principal is the did, since anyone can give a persona any id.
 fn line(did: &Did, id: &str) -> Result<String> {
     Ok(format!("{did} namespaces=\"git\" {} {id}\n", did.to_openssh()?))
-}
-
-fn is_our_list(old: &[u8]) -> bool {
-    let is_ours = |text: &str| {
-        let (did, id) = (Did::parse(text.split(' ').next()?).ok()?, text.rsplit(' ').next()?);
-        Some(line(&did, id).ok()?.trim_end() == text)
-    };
-    std::str::from_utf8(old).is_ok_and(|old| old.lines().all(|text| is_ours(text) == Some(true)))
 }

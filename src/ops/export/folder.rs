@@ -6,10 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Output, Report, Request, export_persona};
 use crate::convert::ExportFormat;
-use crate::convert::export::{earlier, openclaw};
+use crate::convert::export::openclaw;
 use crate::identity::keystore::file_stem;
-use crate::ops::{Context, Input, Outcome, summary};
-use crate::resolver::Purpose;
+use crate::ops::{Context, Input, Outcome};
 use crate::system::files;
 use crate::{Diagnostic, Error, Persona, Result};
 
@@ -72,10 +71,11 @@ impl ExportFolder {
     ) -> Result<Outcome<Report>> {
         let mut sources = context.files.named_files(&persona);
         sources.extend(input.path().map(Path::to_owned));
-        let face = context.face(&persona, Purpose::Publish);
-        let profile = context.grade_offline(persona, face);
+        let face = context.face(&persona);
+        let profile = context.grade(persona, face)?;
+        profile.require_usable()?;
         let (parts, warnings) = openclaw::workspace(&profile);
-        let is_ours = |old: &[u8]| earlier::has_our_shape(old, profile.persona()).unwrap_or(false);
+        Output { file: None, force: self.force }.refuse_lost_limits(&warnings)?;
         // Half a workspace would mix two agents, so every file is checked before any is written.
         let mut checked = Vec::new();
         for (name, bytes) in parts {
@@ -83,19 +83,16 @@ impl ExportFolder {
             let output = Output { file: Some(file.clone()), force: self.force };
             if file.exists() {
                 output.check(&sources)?;
-                output.check_replaceable(context, &bytes, is_ours)?;
+                output.check_replaceable(context, &bytes)?;
             }
             checked.push((file, bytes));
         }
         for (file, bytes) in checked {
             files::create_folder(files::folder_of(&file))?;
-            Output { file: Some(file), force: true }.deliver(context, bytes, is_ours)?;
+            Output { file: Some(file), force: true }.deliver(context, bytes)?;
         }
         let output = Output { file: Some(self.path.clone()), force: self.force };
         let report = Report::new(input.name(), profile.persona().id(), "openclaw", &output, None);
-        Ok(Outcome::new(
-            report,
-            summary::broken_signature(&profile).into_iter().chain(warnings).chain(caution),
-        ))
+        Ok(Outcome::new(report, warnings.into_iter().chain(caution)))
     }
 }

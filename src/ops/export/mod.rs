@@ -10,12 +10,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Context, Input, Outcome, shown, summary};
-use crate::convert::export::earlier::{self, EarlierExports};
+use super::{Code, Context, Input, Outcome, shown};
 use crate::convert::{self, ExportFormat};
-use crate::resolver::Purpose;
 use crate::system::files::{self, Keep};
-use crate::{Persona, Result, limits};
+use crate::system::outputs::with_bare_line_feeds;
+use crate::{Diagnostic, Error, Persona, Result, limits};
 
 pub struct Request {
     pub format: ExportFormat,
@@ -66,47 +65,41 @@ impl Output {
         self.file.as_deref().map_or(Ok(()), |out| files::check_output(out, sources))
     }
 
-    /// Refuses a file that is not an earlier export. Where the home has no record of those,
-    /// `has_our_shape` says whether it is one.
-    fn check_replaceable(
-        &self,
-        context: &Context,
-        bytes: &[u8],
-        has_our_shape: impl FnOnce(&[u8]) -> bool,
-    ) -> Result<()> {
+    /// Refuses a file that is neither this very export nor one that this home wrote there.
+    fn check_replaceable(&self, context: &Context, bytes: &[u8]) -> Result<()> {
         let Some(out) = self.file.as_ref().filter(|_| !self.force) else { return Ok(()) };
         let is_ours = |old: &[u8]| {
             old == bytes
-                || earlier_at(context, out).include(old).unwrap_or_else(|| has_our_shape(old))
+                || with_bare_line_feeds(old) == bytes
+                || context.outputs().include(out, old)
         };
-        files::check_replaceable(out, limits::CARD, "an unedited export", is_ours)
+        files::check_replaceable(out, limits::CARD, "an unedited export from this machine", is_ours)
     }
 
     /// Writes the export, or gives it back if there is no file.
-    fn deliver(
-        &self,
-        context: &Context,
-        bytes: Vec<u8>,
-        has_our_shape: impl FnOnce(&[u8]) -> bool,
-    ) -> Result<Option<Vec<u8>>> {
+    fn deliver(&self, context: &Context, bytes: Vec<u8>) -> Result<Option<Vec<u8>>> {
         let Some(out) = &self.file else { return Ok(Some(bytes)) };
-        self.check_replaceable(context, &bytes, has_our_shape)?;
+        self.check_replaceable(context, &bytes)?;
         files::write(out, &bytes, Keep::Derived)?;
-        earlier_at(context, out).add(&bytes);
+        context.outputs().remember(out, &bytes);
         Ok(None)
+    }
+
+    /// Refuses an export that would run the agent without its limits, unless it is forced.
+    fn refuse_lost_limits(&self, warnings: &[Diagnostic]) -> Result<()> {
+        match warnings.iter().find(|warning| warning.code == Code::LimitsLost && !self.force) {
+            Some(lost) => Err(Error::rejected(&lost.message)
+                .with_code(lost.code)
+                .with_hint(lost.hint.clone().unwrap_or_default())),
+            None => Ok(()),
+        }
     }
 }
 
-fn earlier_at(context: &Context, out: &Path) -> EarlierExports {
-    EarlierExports::at(out, context.environment().home().ok().as_deref())
-}
-
-/// The persona's did, if its signature holds and no trusted registry has revoked it.
+/// The persona's did, if its verdict passes.
 #[cfg(feature = "cli")]
 fn proven(context: &Context, persona: &Persona) -> Result<crate::Did> {
-    let face = context.local_face(persona, Purpose::Show);
-    let provenance = crate::trust::provenance::verify(persona, crate::persona::face::found(&face));
-    Ok(context.verifier()?.unless_revoked(provenance).require()?.did().clone())
+    Ok(context.grade_words(persona.clone())?.require_verified()?.did().clone())
 }
 
 pub fn export(context: &Context, input: &Input, request: &Request) -> Result<Outcome<Report>> {
@@ -129,19 +122,14 @@ pub(super) fn export_persona(
     output.check(&sources)?;
     // Only a picture holds the face. For text it is merely checked against its pin.
     let face = match request.format {
-        ExportFormat::CharacterCardPng(_) | ExportFormat::Avatar => {
-            context.face(&persona, Purpose::Publish)
-        }
-        _ => context.local_face(&persona, Purpose::Show),
+        ExportFormat::CharacterCardPng(_) | ExportFormat::Avatar => context.face(&persona),
+        _ => context.local_face(&persona),
     };
-    let profile = context.grade_offline(persona, face);
+    let profile = context.grade(persona, face)?;
     let exported = convert::export(&profile, request.format)?;
-    let is_ours = |old: &[u8]| earlier::has_our_shape(old, profile.persona()).unwrap_or(false);
-    let bytes = output.deliver(context, exported.bytes, is_ours)?;
+    output.refuse_lost_limits(&exported.warnings)?;
+    let bytes = output.deliver(context, exported.bytes)?;
     let report =
         Report::new(input.name(), profile.persona().id(), request.format.name(), &output, bytes);
-    Ok(Outcome::new(
-        report,
-        summary::broken_signature(&profile).into_iter().chain(exported.warnings),
-    ))
+    Ok(Outcome::new(report, exported.warnings))
 }

@@ -1,21 +1,17 @@
 //! A card beside its persona, and a picture of it that is small enough to send.
 
-use std::path::Path;
-
 use super::{Folder, persona_path};
-use crate::card::carried;
 use crate::identity::keystore::file_stem;
 use crate::ops::card::{self, Clashes, Destination, Mode, Report, Request};
 use crate::ops::{Input, Outcome, Summary, summary};
-use crate::system::{confinement, files};
-use crate::trust::provenance::claimed_did;
-use crate::{CardFormat, CardOptions, Persona, Result, limits};
+use crate::system::confinement;
+use crate::{CardFormat, CardOptions, Persona, Result};
 
 const PREVIEW_WIDTH: u32 = 600;
 
 pub enum Rendered {
     Saved(Report),
-    /// An Ungraded card has no proof, so nothing would later tell it from the user's own picture.
+    /// An Ungraded card has no proof, so it is shown and not saved.
     Ungraded(Summary),
 }
 
@@ -34,12 +30,12 @@ impl Folder {
             return Ok((Outcome::new(report, warnings), preview.bytes));
         }
         confinement::admit(&out)?;
-        refuse_other_file(&out, profile.persona())?;
         let request = Request {
             options: CardOptions::new(format),
             budget: None,
-            // What may be replaced was settled above, and more strictly than by its shape.
-            destination: Destination::File { path: out, force: true },
+            destination: Destination::File(out),
+            force: false,
+            any_design: false,
             mode: Mode::Write,
             may_mint: false,
             sources: Vec::new(),
@@ -48,14 +44,4 @@ impl Folder {
             card::card(&context, &Input::File(path), &request, &Clashes::default())?;
         Ok((Outcome::new(Rendered::Saved(report), warnings), preview.bytes))
     }
-}
-
-/// Only a card whose proof names this agent is replaced. A namesake's has another key.
-fn refuse_other_file(out: &Path, persona: &Persona) -> Result<()> {
-    let is_earlier = |bytes: &[u8]| {
-        carried::persona(bytes)
-            .is_ok_and(|old| old.id() == persona.id() && claimed_did(&old) == claimed_did(persona))
-    };
-    files::check_replaceable(out, limits::CARD, "a card of this agent", is_earlier)
-        .map_err(|error| error.with_hint("choose another format, or have the file moved away"))
 }

@@ -10,7 +10,6 @@ use crate::convert::review::{self, Doubt};
 use crate::convert::{ExportFormat, export, walk};
 use crate::ops::{Context, Outcome, Summary, shown, summary};
 use crate::persona::file_name;
-use crate::resolver::Purpose;
 use crate::system::confinement;
 use crate::{Diagnostic, Persona, Profile, Result};
 
@@ -59,7 +58,7 @@ impl Folder {
         Ok(outcome)
     }
 
-    /// One for each id, from the file nearest the top. A broken signature gives none.
+    /// One for each id, from the file nearest the top. A persona that `apply` refuses gives none.
     pub fn prompts(&self) -> Result<Vec<Prompt>> {
         let (context, mut ids) = (self.context()?, HashSet::new());
         let prompt = |profile: Profile| {
@@ -73,7 +72,7 @@ impl Folder {
         };
         let profiles = search().into_iter().filter_map(|path| profile(&context, &path).ok());
         profiles
-            .filter(|it| ids.insert(it.persona().id().to_owned()) && it.signature_error().is_none())
+            .filter(|it| ids.insert(it.persona().id().to_owned()) && it.require_usable().is_ok())
             .map(prompt)
             .collect()
     }
@@ -81,10 +80,7 @@ impl Folder {
 
 fn profile(context: &Context, path: &Path) -> Result<Profile> {
     confinement::admit(path)?;
-    let persona = Persona::load(path)?;
-    let is_pinned = persona.face_pin().is_some();
-    let face = if is_pinned { context.local_face(&persona, Purpose::Show) } else { Ok(None) };
-    Ok(context.verifier()?.verify_with_face(persona, face))
+    context.grade_words(Persona::load(path)?)
 }
 
 /// No `.gitignore` is heeded, since some of those lie outside the folder.

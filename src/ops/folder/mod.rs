@@ -81,18 +81,11 @@ impl Folder {
         let (context, path) = (self.context()?, persona_path(file)?);
         let persona = Persona::load(&path)?;
         refuse_key_of_another(&context, &persona, &path)?;
-        // Our signature would let it read these files later, wherever they then turn up.
-        if let Some(absent) = named_files(&context, &persona)?.iter().find(|file| !file.is_file()) {
-            return Err(Error::usage(format!("it names {}, which is absent", absent.display()))
-                .with_code(Code::NotFound)
-                .with_hint("put the file there, or take it out of the persona"));
-        }
+        named_files(&context, &persona)?;
         let request = mint::Request {
-            // `SameFile` would hand over any key of this id that has no record, or the home's own.
-            signer: Signer::PerPersona(Reuse::SameContent),
+            signer: Signer::Own(Reuse::SameContent),
             changes: Changes::minting(),
             succession: Succession::None,
-            rivals: mint::Rivals::default(),
             out: None,
             force: false,
         };
@@ -100,8 +93,7 @@ impl Folder {
     }
 
     pub fn verify(&self, file: &str) -> Result<verify::Report> {
-        let request = verify::Request { require_signed: true, ..verify::Request::default() };
-        verify::verify(&self.context()?, &Input::File(admitted(file)?), &request)
+        verify::verify(&self.context()?, &Input::File(admitted(file)?), &verify::Request::default())
     }
 
     /// Imports a file or a folder. It signs nothing, since no one has read the result yet.
@@ -150,7 +142,7 @@ fn named_files(context: &Context, persona: &Persona) -> Result<Vec<PathBuf>> {
 /// the keystore's record tells the file that a key was made for.
 fn refuse_key_of_another(context: &Context, persona: &Persona, path: &Path) -> Result<()> {
     let Some(did) = claimed_key(persona).transpose()? else { return Ok(()) };
-    if context.keystore()?.signs(&did, persona.id(), &shown(&paths::real(path))) {
+    if context.keystore()?.signs(&did, &shown(&paths::real(path))) {
         return Ok(());
     }
     Err(Error::usage(format!("{} names {did}, which was not made for it here", path.display()))

@@ -55,7 +55,7 @@ impl Folder {
         }
         match revision.file {
             Some(_) => files::replace(&path, &before.to_bytes(), &bytes)?,
-            None => files::write(&path, &bytes, Keep::Durable)?,
+            None => files::create(&path, &bytes, Keep::Durable)?,
         }
         self.check(&shown(&path))
     }

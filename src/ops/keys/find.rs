@@ -1,9 +1,10 @@
 //! Finding a private key that exists: beside a persona, in the keystore, or in the environment.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use crate::identity::keystore::{StoredKey, file_stem, supplied};
-use crate::ops::{Code, Context};
+use crate::identity::keystore::{Keystore, StoredKey, file_stem, supplied};
+use crate::ops::{Code, Context, shown};
 use crate::system::{files, paths};
 use crate::trust::provenance::{self, Verified};
 use crate::{Did, Error, Persona, Result};
@@ -46,13 +47,48 @@ pub(crate) fn named_persona(name: &str) -> Result<Option<(Persona, Verified)>> {
     Ok(Some((persona, proof.clone())))
 }
 
-/// The home's own key, which is created if absent, unless the environment brings the keys.
-pub(crate) fn own(context: &Context) -> Result<StoredKey> {
-    let (store, supplied) = (context.keystore(), context.supplied_keys()?);
-    if supplied.is_empty() || store.as_ref().is_ok_and(|store| store.own_path().exists()) {
-        return store?.own();
+/// The key that signs a statement when the user names none: the only agent's, or with no agent the
+/// home's own, which is created if absent.
+pub(crate) fn default(context: &Context) -> Result<StoredKey> {
+    match existing_default(context)? {
+        Some(stored) => Ok(stored),
+        None if context.supplied_keys()?.is_empty() => context.keystore()?.own(),
+        None => Err(supplied::no_key_is_made()),
     }
-    supplied.own().ok_or_else(supplied::no_key_is_made)
+}
+
+/// Like [`default`], and makes no key.
+pub(crate) fn existing_default(context: &Context) -> Result<Option<StoredKey>> {
+    let (store, supplied) = (context.keystore().ok(), context.supplied_keys()?);
+    let agents = store.iter().flat_map(Keystore::agents_keys).chain(supplied.agents_keys());
+    let agents: HashMap<Did, StoredKey> = agents.map(|stored| (stored.key.did(), stored)).collect();
+    let own_file = store.as_ref().map(Keystore::own_path).filter(|path| path.exists());
+    let own = own_file.map(StoredKey::load).transpose()?.or_else(|| supplied.own());
+    let is_abandoned = |did: &Did| store.as_ref().is_some_and(|store| store.is_abandoned(did));
+    let has_file = |did: &Did| store.as_ref().is_some_and(|store| !store.files_of(did).is_empty());
+    // A home from an earlier release goes on speaking as it did: its first agent has the home's key,
+    // or no agent has a record.
+    let is_as_before = |did: Did| {
+        !is_abandoned(&did) && (agents.contains_key(&did) || !agents.keys().any(has_file))
+    };
+    let refuse = |why: &str| {
+        let error = Error::usage(why).with_code(Code::NoDefaultKey);
+        Err(error.with_hint("name the agent that is to sign"))
+    };
+    match (own, agents.len()) {
+        (Some(own), _) if is_as_before(own.key.did()) => Ok(Some(own)),
+        (_, 1) => Ok(agents.into_values().next()),
+        (None, 0) => Ok(None),
+        (Some(_), 0) => refuse("this home's own key was replaced by a new one"),
+        _ => refuse("you hold the keys of several agents"),
+    }
+}
+
+/// Whether a key that the user did not name may sign this file.
+pub(crate) fn is_recorded_for(context: &Context, did: &Did, file: Option<&Path>) -> Result<bool> {
+    let Some(file) = file else { return Ok(false) };
+    let in_store = |store: Keystore| store.signs(did, &shown(&paths::real(file)));
+    Ok(context.keystore().is_ok_and(in_store) || context.supplied_keys()?.signs(did, file))
 }
 
 /// The key of a persona with this did and id, which lives in `file`.
@@ -88,5 +124,25 @@ pub(crate) fn not_held(did: &Did) -> Error {
     Error::usage(message)
         .with_code(Code::KeyNotHeld)
         .with_fact("did", did)
-        .with_hint("restore its key, or give it a new identity and a new tier")
+        .with_hint("import its key from a backup, or let the key's holder or CI sign it")
+}
+
+/// Anyone can paste a public key into a file, so holding the key is no reason to sign the file.
+pub(crate) fn not_recorded(context: &Context, stored: &StoredKey) -> Error {
+    let did = stored.key.did();
+    let store = context.keystore().ok();
+    let why = match store.as_ref().map(|store| (store.is_abandoned(&did), store.files_of(&did))) {
+        Some((true, _)) => "was replaced by a new one, or whose record is damaged".to_owned(),
+        Some((_, files)) if !files.is_empty() => format!("is recorded for {}", files[0]),
+        _ => "is not recorded for this file".to_owned(),
+    };
+    let error = Error::usage(format!("it names a key of yours that {why}"))
+        .with_code(Code::KeyNotForThisFile)
+        .with_fact("did", &did)
+        .with_hint(
+            "anyone can paste a public key, so read the file, and if it is yours, name the key",
+        );
+    let is_found_by_did = supplied::is_supplied(&stored.path)
+        || store.is_some_and(|store| store.find(&did, "").is_some());
+    if is_found_by_did { error } else { error.with_fact("keyFile", stored.path.display()) }
 }

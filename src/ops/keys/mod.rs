@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Context, shown};
 use crate::identity::keystore::StoredKey;
-use crate::system::files;
+use crate::system::{files, git};
 use crate::{Did, Error, Result, SecretKey, Tier};
 
 /// A public key, and what it rolls.
@@ -34,6 +34,8 @@ pub struct KeyPair {
     pub identity: Identity,
     pub key_path: String,
     pub public_key_path: String,
+    /// The `.gitignore` that keeps the private key out of a commit, in a git work tree.
+    pub ignored_by: Option<String>,
 }
 
 /// A file of the keystore.
@@ -68,8 +70,15 @@ pub fn generate(prefix: &Path) -> Result<KeyPair> {
         let message = format!("{} exists, and a key is never overwritten", taken.display());
         return Err(Error::usage(message).with_hint("choose another name"));
     }
+    let ignored_by = prepare_for_key(&secret)?;
     let identity = Identity::of(StoredKey::create_pair(prefix)?.key.did());
-    Ok(KeyPair { identity, key_path: shown(&secret), public_key_path: shown(&public) })
+    Ok(KeyPair { identity, key_path: shown(&secret), public_key_path: shown(&public), ignored_by })
+}
+
+/// Before a private key is written outside the keystore. Returns the `.gitignore` that lists it.
+fn prepare_for_key(file: &Path) -> Result<Option<String>> {
+    files::remove_stale_secrets(files::folder_of(file));
+    Ok(git::ignore(file)?.as_deref().map(shown))
 }
 
 pub fn list(context: &Context) -> Result<Vec<Entry>> {

@@ -12,7 +12,7 @@ use crate::identity::keystore::{StoredKey, backup};
 use crate::identity::openssh;
 pub use crate::identity::openssh::AskPassphrase;
 use crate::limits::{self, Size};
-use crate::ops::{Context, Input, Outcome, shown};
+use crate::ops::{Code, Context, Input, Outcome, shown};
 use crate::system::encoding;
 use crate::system::files::{self, Keep};
 use crate::{Diagnostic, Error, Result, SecretKey};
@@ -56,12 +56,16 @@ impl Transferred {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ExportReport {
     pub out: String,
     pub format: &'static str,
     /// How many public keys can open it. With none, an age file has a passphrase.
     pub recipients: usize,
     pub keys: Vec<Transferred>,
+    /// The `.gitignore` that keeps an unencrypted key out of a commit, in a git work tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignored_by: Option<String>,
 }
 
 pub struct BackupRequest {
@@ -70,6 +74,8 @@ pub struct BackupRequest {
     /// Public keys, or files of them. With none, a passphrase is asked for.
     pub recipients: Vec<String>,
     pub out: PathBuf,
+    /// Whether a persona's key may be handed over although it is the home's own too.
+    pub force: bool,
 }
 
 /// Writes keys and their records to a new age file.
@@ -85,7 +91,7 @@ pub fn back_up(
         recipients.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let (store, mut keys, mut warnings) = (context.keystore()?, Vec::new(), Vec::new());
     for name in &request.names {
-        keys.push(store.bundled(key_named(context, name, ask)?));
+        keys.push(store.bundled(key_named(context, name, request.force, ask)?));
     }
     for path in store.paths_to_back_up().into_iter().filter(|_| request.names.is_empty()) {
         match StoredKey::load(path) {
@@ -101,6 +107,7 @@ pub fn back_up(
         format: "age",
         recipients: recipients.len(),
         keys: keys.iter().map(Transferred::of).collect(),
+        ignored_by: None,
     };
     let text = backup::to_text(&keys)?;
     limits::BACKUP.check(text.len() + text.len() / 100)?;
@@ -116,18 +123,42 @@ pub fn export_openssh(
     context: &Context,
     name: &str,
     out: &Path,
+    force: bool,
     ask: AskPassphrase<'_>,
 ) -> Result<ExportReport> {
     check_new(out)?;
-    let bundled = context.keystore()?.bundled(key_named(context, name, ask)?);
+    let bundled = context.keystore()?.bundled(key_named(context, name, force, ask)?);
+    let ignored_by = super::prepare_for_key(out)?;
     files::write(out, bundled.key.to_openssh()?.as_bytes(), Keep::Secret)?;
     let keys = vec![Transferred::of(&bundled)];
-    Ok(ExportReport { out: shown(out), format: "openssh", recipients: 0, keys })
+    Ok(ExportReport { out: shown(out), format: "openssh", recipients: 0, keys, ignored_by })
 }
 
 /// A `.key` file, such as a registry's, or what [`find::named`] takes.
-fn key_named(context: &Context, name: &str, ask: AskPassphrase<'_>) -> Result<StoredKey> {
-    if name.ends_with(".key") { read_key(Path::new(name), ask) } else { find::named(context, name) }
+fn key_named(
+    context: &Context,
+    name: &str,
+    force: bool,
+    ask: AskPassphrase<'_>,
+) -> Result<StoredKey> {
+    let stored = if name.ends_with(".key") {
+        read_key(Path::new(name), ask)
+    } else {
+        find::named(context, name)
+    }?;
+    // Earlier releases gave the home's key to its first persona, and to each that `sign` signed.
+    let home_file = context.keystore()?.own_path();
+    let is_home_key = SecretKey::load(&home_file).is_ok_and(|home| home.did() == stored.key.did());
+    let names_home = name.starts_with("did:") && stored.path == home_file
+        || files::same_file(Path::new(name), &home_file);
+    if is_home_key && !names_home && !force {
+        return Err(Error::usage(format!(
+            "{name} shares its key with this home, so whoever gets it can also sign as the home"
+        ))
+        .with_code(Code::SharesHomeKey)
+        .with_hint("give the persona a key of its own first"));
+    }
+    Ok(stored)
 }
 
 /// Keys go only to a new file: never over other keys, and never to a terminal or a pipe.

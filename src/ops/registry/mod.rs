@@ -1,16 +1,18 @@
 //! Publishing a registry, trusting one, and the state of those that are trusted.
 
+#[cfg(feature = "draw")]
+mod add;
 mod status;
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
+#[cfg(feature = "draw")]
+pub use self::add::{Added, Additions};
 pub use self::status::{Member, SourceReport, StatusReport, status};
-use super::{Context, Input, Outcome, shown};
+use super::{Context, Outcome, shown};
 use crate::identity::keystore::StoredKey;
-use crate::resolver::Purpose;
 pub use crate::trust::registry::publish::Listing;
 use crate::trust::registry::publish::RegistryFolder;
 use crate::trust::registry::settings;
@@ -31,55 +33,6 @@ pub struct Created {
 pub fn init(folder: &Path, name: &str, expires: Option<&str>) -> Result<Created> {
     RegistryFolder::create(folder, name, expires)?;
     Ok(Created { name: name.to_owned() })
-}
-
-/// A registry that personas are being added to, from any number of threads.
-pub struct Additions(Mutex<RegistryFolder>);
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Added {
-    pub file: String,
-    pub slug: String,
-    pub did: Did,
-    pub list_only: bool,
-}
-
-impl Additions {
-    pub fn open(folder: &Path) -> Result<Self> {
-        RegistryFolder::open(folder).map(Mutex::new).map(Self)
-    }
-
-    pub fn add(
-        &self,
-        context: &Context,
-        input: &Input,
-        listing: Listing,
-    ) -> Result<Outcome<Added>> {
-        let persona = input.persona_to_publish()?;
-        let face = context.face(&persona, Purpose::Publish);
-        let mut folder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (slug, list_only) = (persona.id().to_owned(), listing == Listing::ListOnly);
-        let changed = folder.listing(&slug).filter(|before| *before != listing).map(|_| {
-            let change = if list_only {
-                "is no longer Mythical"
-            } else {
-                "was only listed, and is now Mythical"
-            };
-            Diagnostic::new("", format!("'{slug}' {change}"))
-        });
-        let (did, not_copied) = folder.add(&persona, face, listing)?;
-        let warning = not_copied.map(|cause| cause.about("the face was not copied").into());
-        Ok(Outcome::new(
-            Added { file: input.name(), slug, did, list_only },
-            warning.into_iter().chain(changed),
-        ))
-    }
-
-    /// Writes the index.
-    pub fn finish(self) -> Result<()> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).save_additions()
-    }
 }
 
 #[derive(Serialize)]

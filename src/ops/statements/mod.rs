@@ -1,4 +1,4 @@
-//! Handshakes, receipts and delegations. `signer` names a persona's key; `None` is the home's own.
+//! Handshakes, receipts and delegations. `signer` names a persona's key; `None` is the default one.
 //!
 //! A statement is kept as the JSON that was signed, since a field that we do not know is signed too.
 
@@ -9,7 +9,9 @@ use serde_json::{Map, Value, json};
 
 use self::read::{read_all, read_log, read_one};
 use super::keys::find;
-use super::{Code, Context, Input, Outcome};
+use super::{Context, Input, Outcome};
+use crate::persona::text_at;
+use crate::profile::{self, verdict::Findings};
 use crate::system::clock;
 pub use crate::trust::delegation::Statement;
 use crate::trust::delegation::{self, Ledger, Terms};
@@ -19,33 +21,27 @@ use crate::trust::history::{self, Agent};
 use crate::trust::provenance;
 use crate::trust::receipt::{self, Signatures, Work};
 use crate::trust::registry::Registries;
-use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey};
+use crate::{Diagnostic, Did, Persona, Result, SecretKey};
 
 fn key(context: &Context, signer: Option<&str>) -> Result<SecretKey> {
-    Ok(signer.map_or_else(|| find::own(context), |name| find::named(context, name))?.key)
-}
-
-/// A warning, if the key that signs when none is named is one that a persona gave up.
-pub fn abandoned_default(context: &Context, signer: Option<&str>) -> Option<Diagnostic> {
-    let store = context.keystore().ok().filter(|_| signer.is_none())?;
-    let did = SecretKey::load(store.own_path()).ok()?.did();
-    let message = format!("this home's own key, {did}, was given up for a new one");
-    let warning = Diagnostic::new("", message).with_hint("name the persona that is to sign");
-    store.is_abandoned(&did).then(|| warning.with_code(Code::KeyAbandoned))
+    Ok(signer.map_or_else(|| find::default(context), |name| find::named(context, name))?.key)
 }
 
 fn registries(context: &Context) -> Result<&Registries> {
     Ok(&context.verifier()?.registries)
 }
 
-/// Fails unless every registry of the user's has said which keys it revokes.
-pub fn require_revocations(context: &Context) -> Result<()> {
-    match registries(context)?.revocation_doubts().first() {
-        Some(doubt) => {
-            Err(Error::rejected(format!("not checked: {}", doubt.message)).with_code(doubt.code))
-        }
-        None => Ok(()),
-    }
+/// Fails if a registry of the user's could not say which keys it revokes. With `strict`, its cache
+/// does not stand in for it.
+pub fn require_revocations(context: &Context, strict: bool) -> Result<()> {
+    let mut findings = Findings::default();
+    findings.extend(profile::unanswered(registries(context)?));
+    findings.judge(strict).require_pass()
+}
+
+/// A result that rests on some keys not being revoked, once the registries have said so.
+fn confirmed<T>(context: &Context, result: T) -> Result<T> {
+    require_revocations(context, false).map(|()| result)
 }
 
 pub fn present(
@@ -79,9 +75,14 @@ pub fn respond(context: &Context, signer: Option<&str>, nonce: &str) -> Result<R
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct LiveKey {
     pub did: Did,
-    pub reason: &'static str,
+    /// The handle in the presentation. Anyone can claim any handle.
+    pub claimed_handle: Option<String>,
+    /// A registry of the user's that binds that handle to this key.
+    pub listed_by: Option<String>,
+    pub reason: String,
 }
 
 pub fn verify_response(
@@ -90,9 +91,21 @@ pub fn verify_response(
     nonce: &str,
     signature: &str,
 ) -> Result<LiveKey> {
-    let did = handshake::verify(&read_one(presentation)?, nonce, signature)?;
-    registries(context)?.refuse_revoked(&did)?;
-    Ok(LiveKey { did, reason: "the holder of this key signed this nonce" })
+    let (presentation, registries) = (read_one(presentation)?, registries(context)?);
+    let did = handshake::verify(&presentation, nonce, signature)?;
+    registries.refuse_revoked(&did)?;
+    let claimed_handle = text_at(&presentation, "/handle").map(str::to_owned);
+    let listed_by = claimed_handle.as_ref().and_then(|handle| registries.lister(handle, &did));
+    let on_handle = match (&claimed_handle, listed_by) {
+        (None, _) => "",
+        (Some(_), None) => "; the handle is only its claim, which no registry of yours confirms",
+        (Some(_), Some(_)) => ", and a registry of yours lists that key under its handle",
+    };
+    let reason = format!("the holder of this key signed this nonce{on_handle}");
+    confirmed(
+        context,
+        LiveKey { did, claimed_handle, listed_by: listed_by.map(Into::into), reason },
+    )
 }
 
 pub struct ReceiptRequest {
@@ -126,6 +139,7 @@ pub fn sign_receipt(
 pub fn cosign_receipt(context: &Context, signer: Option<&str>, receipt: &Input) -> Result<Value> {
     let receipt = read_one(receipt)?;
     receipt::verify(&receipt, Signatures::One)?.unless_revoked(registries(context)?)?;
+    require_revocations(context, false)?;
     receipt::cosign(&receipt, &key(context, signer)?)
 }
 
@@ -137,7 +151,7 @@ pub struct Signers {
 pub fn verify_receipt(context: &Context, receipt: &Input, one_sided_ok: bool) -> Result<Signers> {
     let needed = if one_sided_ok { Signatures::One } else { Signatures::Both };
     let checked = receipt::verify(&read_one(receipt)?, needed)?;
-    Ok(Signers { signers: checked.unless_revoked(registries(context)?)?.signers })
+    confirmed(context, Signers { signers: checked.unless_revoked(registries(context)?)?.signers })
 }
 
 /// The history of `owner`, which is a did or a persona's file, or else of the signer. No key is made for this.
@@ -147,19 +161,14 @@ pub fn history(
     owner: Option<&str>,
     receipts: &Input,
 ) -> Result<History> {
-    let has_own = || context.keystore().is_ok_and(|store| store.own_path().exists());
     let file = owner.or(signer).filter(|name| Did::parse(name).is_err());
     let owner = match (file.map(find::named_persona).transpose()?.flatten(), owner) {
         (Some((persona, proof)), _) => Some(Agent::of_persona(&persona, &proof)),
         (None, Some(did)) => Some(agent_of(context, Did::parse(did)?)),
-        (None, None)
-            if signer.is_some() || has_own() || context.supplied_keys()?.own().is_some() =>
-        {
-            Some(agent_of(context, key(context, signer)?.did()))
-        }
-        (None, None) => None,
+        (None, None) if signer.is_some() => Some(agent_of(context, key(context, signer)?.did())),
+        (None, None) => find::existing_default(context)?.map(|it| agent_of(context, it.key.did())),
     };
-    Ok(history::history(read_log(receipts)?, owner.as_ref(), registries(context)?))
+    confirmed(context, history::history(read_log(receipts)?, owner.as_ref(), registries(context)?))
 }
 
 /// A succession is in the persona's file, which the keystore knows for a key of its own.
@@ -208,7 +217,8 @@ pub fn sign_delegation(
 }
 
 pub fn verify_delegation(context: &Context, statement: &Input) -> Result<Statement> {
-    delegation::verify(&read_one(statement)?)?.unless_revoked(registries(context)?)
+    let statement = delegation::verify(&read_one(statement)?)?;
+    confirmed(context, statement.unless_revoked(registries(context)?)?)
 }
 
 #[derive(Serialize)]
@@ -232,7 +242,7 @@ pub fn attribute(
     let registries = registries(context)?;
     let ledger = Ledger::new(&statements.concat(), registries);
     let checked = receipt::verify(&read_one(receipt)?, Signatures::Both);
-    let report = match checked.and_then(|receipt| receipt.unless_revoked(registries)) {
+    let report = match checked.and_then(|it| confirmed(context, it.unless_revoked(registries)?)) {
         Ok(receipt) => {
             let root = |did: &Did| (did.to_string(), json!(ledger.attribute(did, receipt.at)));
             let attribution = receipt.signers.iter().map(root).collect();

@@ -1,19 +1,19 @@
 //! The report on a card picture.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Report, Request, Standing, Subject};
-use crate::card::check::{CardCheck, check};
+use super::{Checked, Face, Standing, Subject};
+use crate::card::check::{self as picture, CardCheck};
 use crate::ops::keys::Identity;
-use crate::ops::{Code, Context, Input, Summary};
-use crate::{Error, Result, Tier, Verdict, Verifier};
+use crate::ops::{Context, Input, Summary};
+use crate::{Did, Error, Result, Tier, Verdict};
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "card")]
 pub struct CardFacts {
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "without_verdict")]
     pub summary: Summary,
-    /// Every part of the picture was checked, and holds.
+    /// It passes, with nothing at all unchecked.
     pub complete: bool,
     pub registry: Option<String>,
     pub org: Option<String>,
@@ -36,76 +36,56 @@ pub struct QrFacts {
     pub complete: bool,
 }
 
-pub(super) fn verify(
+/// The summary's verdict is on the persona alone, and the report has the one on the whole card.
+fn without_verdict<S: Serializer>(summary: &Summary, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut fields = serde_json::json!(summary);
+    crate::document::remove(&mut fields, &["verdict"]);
+    fields.serialize(serializer)
+}
+
+pub(super) fn check(
     context: &Context,
     input: &Input,
     bytes: &[u8],
-    request: &Request,
-) -> Result<Report> {
+    face: Option<&Face>,
+) -> Result<Checked> {
     let (verifier, renderer) = (context.verifier()?, context.renderer()?);
-    let check = check(bytes, input.base(), request.face.as_ref(), verifier, renderer)?;
-    report(check, verifier, input, request)
+    checked(context, input, picture::check(bytes, input.base(), face, verifier, renderer)?)
 }
 
-pub(super) fn report(
-    check: CardCheck,
-    verifier: &Verifier,
-    input: &Input,
-    request: &Request,
-) -> Result<Report> {
-    let CardCheck { verdict, profile, qr_key, fault, not_checked, is_compared } = check;
-    let (file, complete, signed) = (input.name(), verdict == Verdict::Verified, profile.is_some());
-    let standing = match (&profile, &qr_key) {
-        (Some(profile), _) if profile.did().is_some() || profile.is_revoked() => {
-            Standing::of_signed(profile.persona(), &verifier.registries)
+/// For the text of a QR code.
+pub(super) fn check_key(context: &Context, input: &Input, key: Did) -> Result<Checked> {
+    checked(context, input, picture::qr_only(key, context.verifier()?))
+}
+
+fn checked(context: &Context, input: &Input, check: CardCheck) -> Result<Checked> {
+    let CardCheck { verdict, profile, qr_key, findings, is_compared, not_checked, .. } = check;
+    let (file, signed) = (input.name(), profile.is_some());
+    let complete = verdict.passes() && not_checked.is_empty();
+    let (subject, standing) = match (profile, qr_key) {
+        (Some(profile), _) => {
+            let facts = CardFacts {
+                summary: Summary::new(&file, &profile),
+                complete,
+                registry: profile.registry_name(),
+                org: profile.verified_domain(),
+                name: profile.persona().name().to_owned(),
+                role: profile.persona().fields().role.clone().unwrap_or_default(),
+                is_compared,
+                tier_reason: profile.tier_reason(),
+            };
+            (Subject::Card(facts), Standing::of_profile(&profile, context)?)
         }
-        (_, Some(key)) => Standing::of_key(key, &verifier.registries),
-        _ => Standing::default(),
-    };
-    let subject = match (profile, qr_key) {
-        (Some(profile), _) => Subject::Card(CardFacts {
-            summary: Summary::new(&file, &profile),
-            complete,
-            registry: profile.registry_name(),
-            org: profile.verified_domain(),
-            name: profile.persona().name().to_owned(),
-            role: profile.persona().fields().role.clone().unwrap_or_default(),
-            is_compared,
-            tier_reason: profile.tier_reason(),
-        }),
         (None, Some(key)) => {
+            let standing = Standing::of_key(&key, &context.verifier()?.registries);
             let mut key = Identity::of(key);
             if verdict == Verdict::Revoked {
                 key.tier = Tier::Ungraded;
             }
-            Subject::Qr(QrFacts { file, key, complete })
+            (Subject::Qr(QrFacts { file, key, complete }), standing)
         }
         (None, None) => return Err(Error::rejected("the picture names no one")),
     };
-    let reason = match &fault {
-        Some(fault) => fault.message(),
-        None if complete => "the signature holds, and the picture is this persona's card",
-        None if not_checked.iter().all(|part| part.code == Code::RevocationsUnknown) => {
-            "the signature holds, and the picture is this persona's card, but its key may be revoked"
-        }
-        None => "the signature holds, and not all of the picture could be checked",
-    };
-    let passes = match verdict {
-        Verdict::Verified => true,
-        Verdict::PartlyVerified => !request.strict,
-        // Like an unsigned persona, it claims no proof.
-        Verdict::QrOnly => !request.require_signed && !request.strict,
-        _ => false,
-    };
-    Ok(Report {
-        ok: passes && signed,
-        verdict,
-        signed,
-        reason: reason.to_owned(),
-        subject,
-        standing,
-        not_checked,
-        passes,
-        fault,
-    })
+    let proved = "the signature holds, and the picture is this persona's card".to_owned();
+    Ok(Checked { findings, signed, subject, standing, proved })
 }

@@ -7,20 +7,18 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::standing::{Predecessor, Standing};
-use super::{Code, Context, Input};
+use super::{Context, Input};
+use crate::diagnostic::abridged;
 use crate::document::Document;
-use crate::persona::face;
 pub use crate::persona::face::Face;
-use crate::resolver::Purpose;
+use crate::profile::verdict::{Findings, Judgement};
 use crate::trust::agent_card::is_agent_card;
-use crate::trust::provenance::{self, Provenance};
+use crate::trust::provenance;
 use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Result, Verdict};
 
 #[derive(Default)]
 pub struct Request {
-    /// An unsigned persona does not pass, nor a picture with no proof.
-    pub require_signed: bool,
-    /// Nor does anything with a part that was not checked.
+    /// Only the original file passes, with nothing at all unchecked.
     pub strict: bool,
     /// The face, when it is not where the persona says.
     pub face: Option<Face>,
@@ -29,7 +27,7 @@ pub struct Request {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// It passes, and has a signature.
+    /// The verdict passes.
     pub ok: bool,
     pub verdict: Verdict,
     /// It has a signature, valid or not.
@@ -41,12 +39,35 @@ pub struct Report {
     pub standing: Standing,
     #[serde(serialize_with = "in_words")]
     pub not_checked: Vec<Diagnostic>,
-    /// It is what the request asks for.
-    #[serde(skip)]
-    pub passes: bool,
-    /// Why it is not believed, with the fix.
+    /// Why it does not pass, with what would settle it.
     #[serde(skip)]
     pub fault: Option<Error>,
+}
+
+/// What a check learnt of one file, before it is judged.
+struct Checked {
+    findings: Findings,
+    signed: bool,
+    subject: Subject,
+    standing: Standing,
+    /// The reason to give if it passes.
+    proved: String,
+}
+
+impl Checked {
+    fn report(self, request: &Request) -> Report {
+        let Self { findings, signed, subject, standing, proved } = self;
+        let Judgement { verdict, fault, not_checked } = findings.judge(request.strict);
+        let reason = match &fault {
+            None => proved,
+            Some(fault) if verdict == Verdict::PartlyVerified => {
+                format!("the signature holds, but this was not checked: {}", fault.message())
+            }
+            Some(fault) => fault.message().to_owned(),
+        };
+        let (ok, not_checked) = (verdict.passes(), abridged(not_checked));
+        Report { ok, verdict, signed, reason, subject, standing, not_checked, fault }
+    }
 }
 
 fn in_words<S: Serializer>(parts: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
@@ -92,74 +113,43 @@ pub fn verdict_of(error: &Error) -> Verdict {
 }
 
 pub fn verify(context: &Context, input: &Input, request: &Request) -> Result<Report> {
+    check(context, input, request.face.as_ref()).map(|checked| checked.report(request))
+}
+
+fn check(context: &Context, input: &Input, face: Option<&Face>) -> Result<Checked> {
     #[cfg(feature = "draw")]
     if let Some(key) = input.qr_key() {
-        let verifier = context.verifier()?;
-        let check = crate::card::check::qr_only(key?).heeding_revocations(verifier);
-        return card::report(check, verifier, input, request);
+        return card::check_key(context, input, key?);
     }
     let bytes = input.read_persona_or_card()?;
     #[cfg(feature = "draw")]
     if super::input::may_be_card(&bytes) {
-        return card::verify(context, input, &bytes, request);
+        return card::check(context, input, &bytes, face);
     }
     let document = Document::parse(&bytes)?;
     if is_agent_card(document.value()) && document.value().get("face").is_none() {
-        return agent_card::verify(context, input.name(), document.value(), request);
+        return agent_card::check(context, input.name(), document.value());
     }
     let persona = Persona::from_document(document)?.based_at(input.base());
-    verify_persona(context, input.name(), &persona, request)
+    check_persona(context, input.name(), persona, face)
 }
 
-/// Loads no font, and no registry unless the signature holds.
-fn verify_persona(
+fn check_persona(
     context: &Context,
     file: String,
-    persona: &Persona,
-    request: &Request,
-) -> Result<Report> {
+    persona: Persona,
+    given_face: Option<&Face>,
+) -> Result<Checked> {
     let is_pinned = persona.face_pin().is_some();
-    let face = match &request.face {
+    let face = match given_face {
         _ if !is_pinned => Ok(None),
         Some(given) => Ok(Some(given.clone())),
-        None => context.face(persona, Purpose::Show),
+        None => context.face(&persona),
     };
-    let provenance = match (provenance::verify(persona, face::found(&face)), &face) {
-        // No picture over the limit can have been pinned.
-        (Provenance::Verified(_), Err(cause)) if cause.cause() == Code::TooLarge => {
-            Provenance::Broken(cause.clone().about("the face is not the one that was signed"))
-        }
-        (provenance, _) => provenance,
-    };
-    let (provenance, standing, doubts) = if provenance.verified().is_some() {
-        let verifier = context.verifier()?;
-        let standing = Standing::of_signed(persona, &verifier.registries);
-        (verifier.unless_revoked(provenance), standing, verifier.registries.revocation_doubts())
-    } else {
-        (provenance, Standing::default(), Vec::new())
-    };
-    let (proof, signed) = (provenance.verified(), !matches!(provenance, Provenance::Unsigned));
-    let unread = face.as_ref().err().map(|cause| cause.clone().about("the face").into());
-    let not_checked: Vec<Diagnostic> =
-        unread.into_iter().chain(doubts).filter(|_| proof.is_some()).collect();
-    let (verdict, passes, reason, fault) = match &provenance {
-        Provenance::Verified(proof) => {
-            let signer = proof.did().friendly_id(persona.id());
-            let passes = !request.strict || not_checked.is_empty();
-            (Verdict::Verified, passes, format!("signed by {signer}, and unchanged since"), None)
-        }
-        Provenance::Broken(cause) if cause.cause() == Code::Revoked => {
-            (Verdict::Revoked, false, cause.message().to_owned(), Some(cause.clone()))
-        }
-        Provenance::Broken(cause) => {
-            (Verdict::Broken, false, cause.to_string(), Some(cause.clone()))
-        }
-        Provenance::Unsigned => {
-            let reason = "a valid persona with no signature; anyone may have written it";
-            (Verdict::Unsigned, !request.require_signed && !request.strict, reason.to_owned(), None)
-        }
-    };
-    let block = &persona.value()["provenance"];
+    let profile = context.grade(persona, face)?;
+    let persona = profile.persona();
+    let (block, signed) =
+        (&persona.value()["provenance"], persona.fields().provenance.signature.is_some());
     let did = provenance::claimed_did(persona).filter(|_| signed);
     let facts = PersonaFacts {
         file,
@@ -167,12 +157,17 @@ fn verify_persona(
         created_by: did.as_ref().map(|_| block["created_by"].clone()),
         did,
         derived_from: block.get("derived_from").cloned(),
-        face_pinned: proof.map(|_| is_pinned),
+        face_pinned: profile.did().map(|_| is_pinned),
         author: persona.fields().provenance.created_by.name.clone(),
-        face: face::found(&face).map(|face| face.origin.clone()),
+        face: profile.face().map(|face| face.origin.clone()),
     };
-    let (ok, subject) = (passes && proof.is_some(), Subject::Persona(facts));
-    Ok(Report { ok, verdict, signed, reason, subject, standing, not_checked, passes, fault })
+    Ok(Checked {
+        signed,
+        subject: Subject::Persona(facts),
+        standing: Standing::of_profile(&profile, context)?,
+        proved: format!("signed by {}, and unchanged since", profile.friendly_id()),
+        findings: profile.findings,
+    })
 }
 
 #[cfg(feature = "draw")]

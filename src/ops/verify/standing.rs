@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use crate::ops::Context;
 use crate::trust::provenance::claimed_key;
 use crate::trust::registry::Registries;
 use crate::trust::succession;
-use crate::{Did, Persona};
+use crate::{Did, Persona, Profile, Result};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,8 +40,15 @@ impl Standing {
         Self { revoked_by: registries.revoker(did).map(str::to_owned), ..Self::default() }
     }
 
+    pub(super) fn of_profile(profile: &Profile, context: &Context) -> Result<Self> {
+        if profile.did().is_none() && !profile.is_revoked() {
+            return Ok(Self::default());
+        }
+        Ok(Self::of_signed(profile.persona(), &context.verifier()?.registries))
+    }
+
     /// For a persona whose signature holds, though its key may be revoked.
-    pub(super) fn of_signed(persona: &Persona, registries: &Registries) -> Self {
+    fn of_signed(persona: &Persona, registries: &Registries) -> Self {
         let Some(Ok(did)) = claimed_key(persona) else { return Self::default() };
         let (id, mut standing) = (persona.id(), Self::of_key(&did, registries));
         if standing.revoked_by.is_some() {

@@ -1,5 +1,6 @@
 //! Bounded reads and atomic writes.
 
+mod locked;
 mod pending;
 
 use std::fs::{self, File};
@@ -8,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::pending::{Keep, PendingFile, Sink};
+pub(crate) use self::locked::Locked;
+pub(crate) use self::pending::{Keep, PendingFile, Sink, remove_stale_secrets};
 use super::private_keys;
 use crate::diagnostic::Code;
 use crate::limits::{self, Size};
@@ -245,14 +247,22 @@ pub(crate) fn refresh(path: &Path, bytes: &[u8]) -> Result<bool> {
 
 /// Replaces a file that was read as `old`, unless something else has changed it since.
 pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
-    if holds(path, old) {
-        write(path, new, Keep::Durable)
-    } else if holds(path, new) {
-        Ok(())
-    } else {
-        Err(Error::io(format!("{} changed on disk since it was read", path.display()))
-            .with_hint("it was left as it is; run this again"))
+    Locked::new(path).put(Some(old), new)
+}
+
+/// Writes a file that was found absent, unless another run has made it since.
+#[cfg(feature = "convert")]
+pub(crate) fn create(path: &Path, bytes: &[u8], keep: Keep) -> Result<()> {
+    Locked::new(path).put_as(None, bytes, keep)
+}
+
+/// Renaming onto a file needs no permission from that file, so we ask for it.
+fn refuse_read_only(path: &Path) -> Result<()> {
+    if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+        return Err(Error::io(format!("{} is read-only", path.display()))
+            .with_hint("check the permissions of the file, if it is to change"));
     }
+    Ok(())
 }
 
 /// Appends to a file's name: `a.json` and `.sig` give `a.json.sig`.

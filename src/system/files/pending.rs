@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{NO_INPUTS, check_output, folder_of};
-use crate::system::interrupt;
+use super::{NO_INPUTS, check_output, folder_of, list, refuse_read_only, start_of};
+use crate::system::{interrupt, private_keys};
 use crate::{Error, Result};
+
+const PREFIX: &str = ".openagent-";
+/// The length of the random part of a pending file's name.
+const RANDOM: usize = 6;
 
 /// How a file is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +67,7 @@ impl PendingFile {
             }
             Some(_) => {
                 check_output(path, NO_INPUTS)?;
+                refuse_read_only(path)?;
                 path.canonicalize().map_err(failed)?
             }
             None => path.to_owned(),
@@ -73,11 +78,15 @@ impl PendingFile {
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         }
         let (file, cleanup) = interrupt::guard(|| {
-            let file = builder.prefix(".openagent-").tempfile_in(folder_of(&target))?;
+            let file = builder.prefix(PREFIX).rand_bytes(RANDOM).tempfile_in(folder_of(&target))?;
             let name = file.path().to_owned();
             Ok((file, move || drop(fs::remove_file(&name))))
         })
         .map_err(failed)?;
+        if keep == Keep::Secret {
+            // The lock tells `remove_stale_secrets` that this run is alive.
+            let _ = file.as_file().lock();
+        }
         if let Some(old) = existing {
             #[cfg(unix)]
             {
@@ -113,6 +122,21 @@ impl PendingFile {
             self.file.persist(&self.target).map_err(|refusal| failed(refusal.error))?;
         }
         Ok(())
+    }
+}
+
+/// Removes each pending file that holds a private key, and whose run was killed.
+pub(crate) fn remove_stale_secrets(folder: &Path) {
+    let is_pending = |path: &PathBuf| {
+        let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+        random.is_some_and(|it| it.len() == RANDOM && it.bytes().all(|b| b.is_ascii_alphanumeric()))
+    };
+    for path in list(folder).into_iter().flatten().filter(is_pending) {
+        if private_keys::is_key_file(&start_of(&path, 64))
+            && File::open(&path).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(&path);
+        }
     }
 }
 

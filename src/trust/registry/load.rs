@@ -50,17 +50,25 @@ impl Status {
     }
 
     /// Why one of the user's own sources may have revoked more keys than are known here. A cached
-    /// index is enough only for a user who chose to be offline.
-    pub(super) fn doubt(&self) -> Option<Diagnostic> {
+    /// index leaves no doubt for a user who chose to be offline.
+    pub(crate) fn revocation_doubt(&self) -> Option<Error> {
         let cause = match self.fault().or(self.forgotten.as_ref()) {
             _ if self.source.kind != Kind::Own => return None,
             Some(fault) => fault.message(),
-            None if self.reach == Reach::Unreachable => "it cannot be reached",
+            None if self.reach == Reach::Unreachable => {
+                "it cannot be reached, so its cache was read"
+            }
             None => return None,
         };
-        let message =
-            format!("whether the registry '{}' has revoked the key: {cause}", self.source.name);
-        Some(Diagnostic::new("", message).with_code(Code::RevocationsUnknown))
+        let name = &self.source.name;
+        let message = format!("the registry '{name}' could not say if the key is revoked: {cause}");
+        let doubt = Error::rejected(message).with_code(Code::RevocationsUnknown);
+        Some(doubt.with_hint("try again when that registry answers"))
+    }
+
+    /// Whether a valid index, live or cached, says what the source has revoked.
+    pub(crate) fn is_known(&self) -> bool {
+        self.outcome.is_ok() && self.forgotten.is_none()
     }
 
     pub(crate) fn index(&self) -> Option<&Index> {

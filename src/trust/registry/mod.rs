@@ -1,6 +1,7 @@
 //! Signed registries, which confer Mythical and revoke keys. Whatever cannot be verified confers nothing.
 
 mod cache;
+pub(crate) mod given;
 mod index;
 mod load;
 pub(crate) mod pack;
@@ -19,9 +20,18 @@ use crate::system::clock::Clock;
 use crate::system::net::Network;
 use crate::{Diagnostic, Did, Result, limits};
 
-const BUNDLED_INDEX: &[u8] = include_bytes!("../../../assets/registry/index.json");
-const BUNDLED_SIGNATURE: &[u8] = include_bytes!("../../../assets/registry/index.json.sig");
-const BUNDLED_KEY: &str = include_str!("../../../assets/registry/registry.pub");
+macro_rules! snapshot {
+    ($folder:literal) => {
+        (
+            include_bytes!(concat!("../../../assets/registry/", $folder, "index.json")),
+            include_bytes!(concat!("../../../assets/registry/", $folder, "index.json.sig")),
+            include_str!(concat!("../../../assets/registry/", $folder, "registry.pub")),
+        )
+    };
+}
+
+/// Each snapshot's index, signature and key. An earlier one stays, so that its cards still verify.
+const SNAPSHOTS: [(&[u8], &[u8], &str); 2] = [snapshot!(""), snapshot!("earlier/")];
 
 /// Proof that a verified registry lists a verified persona. Only [`Registries::confer`] makes one.
 #[derive(Clone, Debug)]
@@ -47,13 +57,14 @@ pub(crate) struct Registries {
 }
 
 impl Registries {
-    /// The snapshot in the binary alone.
+    /// The snapshots in the binary alone.
     pub(crate) fn bundled() -> Self {
-        let status = Did::from_public_key(BUNDLED_KEY).map(|key| {
-            let index = Index::verify(BUNDLED_INDEX, BUNDLED_SIGNATURE, &key, &Clock::default());
-            Status::new(Source::bundled(key), Reach::InMemory, index)
-        });
-        Self { statuses: status.into_iter().collect() }
+        let status = |(index, signature, key)| {
+            let key = Did::from_public_key(key).ok()?;
+            let index = Index::verify(index, signature, &key, &Clock::default());
+            Some(Status::new(Source::bundled(key), Reach::InMemory, index))
+        };
+        Self { statuses: SNAPSHOTS.into_iter().filter_map(status).collect() }
     }
 
     /// The snapshot and `sources`, all fetched at once. The built-in source is read from the
@@ -117,11 +128,6 @@ impl Registries {
 
     pub(crate) fn refuse_revoked(&self, did: &Did) -> Result<()> {
         self.revoker(did).map_or(Ok(()), |name| Err(revocations::revoked(did, name)))
-    }
-
-    /// One for each source that may have revoked a key without our knowing.
-    pub(crate) fn revocation_doubts(&self) -> Vec<Diagnostic> {
-        self.statuses.iter().filter_map(Status::doubt).collect()
     }
 
     /// The name of a registry that binds this id to this key, as Mythical or not.

@@ -80,13 +80,19 @@ fn nothing_is_replaced_unasked_and_a_key_never() {
 }
 
 #[test]
-fn the_face_is_named_from_the_personas_folder() {
+fn a_face_from_another_folder_is_copied_beside_the_persona_unless_that_folder_is_allowed() {
     let sandbox = Sandbox::new();
     sandbox.write("art/a.png", std::fs::read(repository("examples/faces/nova.png")).unwrap());
     sandbox.write("cast/.keep", "");
     sandbox.run("init --face art/a.png -o cast/a.persona.json").exits(0).omits("warning");
-    let persona: Value = serde_json::from_str(&sandbox.read("cast/a.persona.json")).unwrap();
-    assert_eq!(persona["face"]["ref"], "../art/a.png");
+    let face = |name: &str| {
+        serde_json::from_str::<Value>(&sandbox.read(name)).unwrap()["face"]["ref"].clone()
+    };
+    let copy = format!("cast/{}", face("cast/a.persona.json").as_str().unwrap());
+    assert!(!copy.contains("..") && sandbox.bytes(&copy) == sandbox.bytes("art/a.png"));
+    sandbox.run("mint cast").exits(0).omits("warning");
+    sandbox.run("init --face art/a.png -o cast/b.json --face-root art").exits(0).omits("warning");
+    assert_eq!(face("cast/b.json"), "../art/a.png");
     sandbox.run("init --face art/a.png -o art/a.png --force").exits(2);
     sandbox.run("init --face absent.png").exits(0).says("cannot read").says("absent.png");
 }

@@ -150,7 +150,9 @@ fn with_no_pin_every_pixel_is_compared_and_the_choice_of_portrait_is_not() {
     author.write("own/p.yaml", persona("reed").replace("generated", "face.png"));
     author.run(&format!("sign own/p.yaml --key {}", author.key_file(EPIC))).exits(0);
     let stranger = send(&author, "a.png", "");
-    is(stranger.run("verify a.png --json"), 0, "partly-verified").says("that the signer chose");
+    is(stranger.run("verify a.png --json"), 1, "partly-verified").says("that the signer chose");
+    stranger.write("theirs.png", author.bytes("own/face.png"));
+    is(stranger.run("verify a.png --json --strict --face theirs.png"), 0, "verified");
     super::proof::doctor(&stranger, "a.png", 150, 100);
     stranger
         .write("b.png", with_proof(&stranger.bytes("doctored.png"), &proof_of(&stranger, "a.png")));
@@ -269,7 +271,7 @@ fn the_text_of_a_qr_code_can_be_typed() {
     let bare = did.strip_prefix("did:key:").unwrap();
     for text in [format!("openagent:{bare}"), format!("'https://harbour.example/reed/#{bare}'")] {
         assert_eq!(
-            is(sandbox.run(&format!("verify {text} --json")), 0, "qr-only").json()["did"],
+            is(sandbox.run(&format!("verify {text} --json")), 1, "qr-only").json()["did"],
             did
         );
         sandbox.run(&format!("verify {text} --require-signed")).exits(1);

@@ -33,7 +33,8 @@ fn only_what_changed_is_written_and_check_finds_it() {
     sandbox.edit("cast/a.persona.yaml", "Lock keeper", "Admiral");
     sandbox.write("cards/c.card.png", "overwritten");
     assert_eq!(statuses(&sandbox, "--check", 1), ["stale", "up-to-date", "stale"]);
-    assert_eq!(statuses(&sandbox, "", 0), ["written", "up-to-date", "written"]);
+    assert_eq!(statuses(&sandbox, "", 2), ["written", "up-to-date", "failed"]);
+    assert_eq!(statuses(&sandbox, "--force", 0), ["up-to-date", "up-to-date", "written"]);
     assert_eq!(statuses(&sandbox, "--no-embed", 0), ["up-to-date", "written", "written"]);
 }
 

@@ -36,26 +36,25 @@ fn assert_golden(sandbox: &Sandbox, name: &str, file: &std::path::Path, flags: &
     }
 }
 
+/// An example as it was signed when its golden picture was made.
+fn assert_golden_example(name: &str, id: &str, flags: &str) {
+    let (sandbox, face) = (Sandbox::new(), format!("faces/{id}.png"));
+    let read = |path: String| std::fs::read(repository(&path)).unwrap();
+    sandbox.write("p.yaml", read(format!("tests/fixtures/examples/{id}.persona.yaml")));
+    sandbox.write(&face, read(format!("examples/{face}")));
+    assert_golden(&sandbox, name, &sandbox.path("p.yaml"), flags);
+}
+
 #[test]
 fn each_tier() {
     for id in ["wick", "moss", "tern", "quill", "ember", "nova"] {
-        assert_golden(
-            &Sandbox::new(),
-            id,
-            &repository(&format!("examples/{id}.persona.yaml")),
-            "--width 240",
-        );
+        assert_golden_example(id, id, "--width 240");
     }
 }
 
 #[test]
 fn the_link_preview() {
-    assert_golden(
-        &Sandbox::new(),
-        "og",
-        &repository("examples/ember.persona.yaml"),
-        "--og --width 400",
-    );
+    assert_golden_example("og", "ember", "--og --width 400");
 }
 
 #[test]
@@ -95,6 +94,5 @@ fn foil_in_each_tier_and_script() {
         }
         assert_golden(&sandbox, &format!("foil/{name}"), &sandbox.path("p.yaml"), flags);
     }
-    let nova = repository("examples/nova.persona.yaml");
-    assert_golden(&Sandbox::new(), "foil/mythical", &nova, "--width 200");
+    assert_golden_example("foil/mythical", "nova", "--width 200");
 }

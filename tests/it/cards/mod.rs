@@ -3,6 +3,7 @@
 mod command;
 mod every_format;
 mod faces;
+mod false_alarms;
 mod fleet;
 mod foil;
 mod formats;
@@ -27,7 +28,7 @@ fn picture(sandbox: &Sandbox, name: &str) -> RgbaImage {
 }
 
 /// The chunks of a PNG: each kind with its data.
-fn chunks(png: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
+pub fn chunks(png: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
     let (mut rest, mut all) = (&png[8..], Vec::new());
     while !rest.is_empty() {
         let length = u32::from_be_bytes(rest[..4].try_into().unwrap()) as usize;
@@ -37,7 +38,7 @@ fn chunks(png: &[u8]) -> Vec<([u8; 4], Vec<u8>)> {
     all
 }
 
-fn png_of(chunks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
+pub fn png_of(chunks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
     let mut png = b"\x89PNG\r\n\x1a\n".to_vec();
     for (kind, data) in chunks {
         let body = [kind, data.as_slice()].concat();

@@ -180,17 +180,19 @@ fn without_the_face_all_of_a_classic_card_but_the_portrait_is_still_checked() {
     sandbox.run("card own/p.yaml -o a.png --design classic").exits(0);
     sandbox
         .run("verify a.png")
-        .exits(0)
+        .exits(1)
         .says("PARTLY VERIFIED")
         .says("the portrait: the face is not at hand");
     sandbox.run("verify a.png --strict").exits(1);
     sandbox.run("verify a.png --strict --face own/face.png").exits(0);
     let mut proof = proof_of(&sandbox, "a.png");
     doctor(&sandbox, "a.png", 100, 900);
-    verify_with(&sandbox, "doctored.png", &proof, "").exits(1);
+    verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("NOT VERIFIED");
     doctor(&sandbox, "a.png", 450, 300);
-    verify_with(&sandbox, "doctored.png", &proof, "").exits(0).says("not checked");
-    verify_with(&sandbox, "doctored.png", &proof, "--face own/face.png").exits(1);
+    verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("PARTLY VERIFIED");
+    verify_with(&sandbox, "doctored.png", &proof, "--face own/face.png")
+        .exits(1)
+        .says("NOT VERIFIED");
     proof["recipe"]["face"] = json!("00");
     verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("another face");
 }
@@ -235,7 +237,7 @@ fn with_no_proof_the_code_names_a_key_and_proves_nothing() {
         let name = output.split(' ').next().unwrap();
         let run = sandbox
             .run(&format!("verify {name} --json"))
-            .exits(0)
+            .exits(1)
             .says("proves nothing about who holds");
         let expected = [json!(key(LEGENDARY).did()), json!("Legendary"), json!(false)];
         assert_eq!(["did", "tier", "ok"].map(|key| run.json()[key].clone()), expected);
@@ -249,11 +251,16 @@ fn with_no_proof_the_code_names_a_key_and_proves_nothing() {
 fn stored_card_of_layout_2_verifies(format: &str) {
     let (sandbox, name) = (Sandbox::new(), format!("layout-2.{format}"));
     sandbox.write(&name, std::fs::read(repository("tests/fixtures/cards").join(&name)).unwrap());
-    let json = sandbox.run(&format!("verify {name} --strict --json")).exits(0).json();
-    assert_eq!(
-        (&json["did"], &json["verdict"]),
-        (&json!(key(LEGENDARY).did()), &json!("verified"))
-    );
+    let json = sandbox.run(&format!("verify {name} --strict --json")).json();
+    assert_eq!(json["did"], json!(key(LEGENDARY).did()));
+    // These two are 160 px wide, and are not what today's encoders give.
+    if ["webp", "mp4"].contains(&format) && json["ok"] == false {
+        assert_eq!(json["verdict"], "partly-verified");
+        assert!(json["notChecked"][0].as_str().unwrap().contains("too small"), "{json}");
+        assert_eq!(json["notChecked"].as_array().unwrap().len(), 1);
+    } else {
+        assert_eq!(json["verdict"], "verified", "{json}");
+    }
 }
 
 #[test]

@@ -89,10 +89,12 @@ fn fingerprint(seed: u8) -> String {
 fn commands_that_write_personas_and_keys() {
     let (sandbox, mut recording) = start();
     sandbox.write("second.yaml", persona("second"));
+    recording.run(&sandbox, "keys");
+    // The release made the home's own key as it signed the first persona.
+    sandbox.run("handshake present").exits(0);
     recording.run_all(
         &sandbox,
-        "keys
-        init --yes
+        "init --yes
         init --yes
         init --name Nova --face gone.png -o -
         init --id 'Not An Id'

@@ -14,6 +14,17 @@ use crate::support::{Run, Sandbox, repository};
 const CHOICES: [&str; 7] =
     [".status", ".kind", ".format", ".to", ".source", ".provider", ".checks[].id"];
 
+/// The commands whose result was changed on purpose, each with its exit code now. `CHANGELOG.md`
+/// gives the reason and the upgrade step.
+const CHANGED: [(&str, i32); 6] = [
+    ("verify plain.yaml", 1),
+    ("verify faceless.yaml", 1),
+    ("verify one", 1),
+    ("verify cards/rare.png", 1),
+    ("verify a.mp4", 1),
+    ("export edited.yaml --to claude", 1),
+];
+
 #[derive(Default)]
 pub struct Recording {
     /// Each command line with its exit code, and the keys that it printed.
@@ -62,6 +73,10 @@ impl Recording {
             let (old_line, old_exit, old_keys): (String, _, BTreeSet<String>) =
                 serde_json::from_str(before).unwrap();
             assert_eq!(old_line, line);
+            if let Some((_, now)) = CHANGED.iter().find(|(changed, _)| *changed == line) {
+                faults.extend((exit != Some(*now)).then(|| format!("`{line}` exits {exit:?}")));
+                continue;
+            }
             if exit != old_exit {
                 faults.push(format!("`{line}` exits {exit:?}, not {old_exit:?}"));
             }

@@ -75,9 +75,10 @@ fn a_released_keystore_still_signs() {
     sandbox.write("pilot.yaml", persona("pilot"));
     sandbox.write("other.yaml", persona("other"));
     sandbox.edit("robot.yaml", "Lock keeper", "Admiral");
-    for (line, seed) in
-        [("mint pilot.yaml", RARE), ("sign other.yaml", EPIC), ("mint robot.yaml", COMMON)]
-    {
-        assert_eq!(sandbox.run(&format!("{line} --json")).exits(0).json()["did"], did(seed));
+    for (file, seed) in [("pilot.yaml", RARE), ("other.yaml", EPIC), ("robot.yaml", COMMON)] {
+        let line = format!("mint {file} --as {} --json", did(seed));
+        assert_eq!(sandbox.run(&line).exits(0).json()["did"], did(seed));
+        sandbox.edit(file, "Reed", "Rush");
+        assert_eq!(sandbox.run(&format!("mint {file} --json")).exits(0).json()["did"], did(seed));
     }
 }

@@ -53,7 +53,8 @@ fn a_block_is_added_checked_updated_and_removed() {
     sandbox.edit("CLAUDE.md", "Lock keeper", "Admiral");
     sandbox.run("apply . --check").exits(1).says("DRIFTED CLAUDE.md").says("CURRENT AGENTS.md");
 
-    sandbox.run("apply --remove AGENTS.md CLAUDE.md").exits(0).says("REMOVED");
+    sandbox.run("apply --remove CLAUDE.md").exits(2).says("Admiral");
+    sandbox.run("apply --remove AGENTS.md CLAUDE.md --force").exits(0).says("REMOVED");
     assert_eq!(sandbox.read("AGENTS.md"), original);
     assert!(!sandbox.path("CLAUDE.md").exists());
     sandbox.run("apply . --check").exits(2).says("no file here");

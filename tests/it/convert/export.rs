@@ -147,7 +147,7 @@ fn models_and_tools_go_where_they_fit() {
         json!([])
     );
     assert_eq!(
-        frontmatter(&export("dues-agent", "eve").says("left out the tools").stdout),
+        frontmatter(&export("dues-agent", "eve --force").says("left out the tools").stdout),
         json!({ "apiVersion": "eve/v1", "kind": "Agent", "agent": { "model": "anthropic/claude-haiku-4.5" } })
     );
 }
@@ -162,7 +162,7 @@ fn a_did_document_needs_a_signature_that_verifies() {
     assert_eq!(method["publicKeyMultibase"], did["did:key:".len()..]);
     assert_eq!(document["assertionMethod"][0], method["id"]);
     sandbox.edit("reed.yaml", "Lock keeper", "Admiral");
-    sandbox.run("export reed.yaml --to did").exits(1).says("no proven did");
+    sandbox.run("export reed.yaml --to did").exits(1).says("changed after signing");
 }
 
 #[test]

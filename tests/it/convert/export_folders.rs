@@ -40,7 +40,9 @@ fn an_output_style_keeps_the_coding_instructions_and_warns_of_lost_limits() {
     assert_eq!(serde_yaml::from_str::<Value>(front).unwrap(), wanted);
     assert!(body.contains("- say the level first"));
     import(&sandbox, "in/codex").exits(0);
-    for format in ["output-style", "openclaw"] {
+    sandbox.run("export cast --to openclaw --out-dir out").exits(1).says("--force");
+    assert_eq!(sandbox.list("out"), [""; 0]);
+    for format in ["output-style", "openclaw --force"] {
         sandbox
             .run(&format!("export cast --to {format} --out-dir out"))
             .exits(0)

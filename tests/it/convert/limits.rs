@@ -89,5 +89,9 @@ fn what_an_export_cannot_hold_is_named() {
     let sandbox = sandbox();
     import(&sandbox, "in/fleet.json in/cursor").exits(0);
     exported(&sandbox, "gate-keeper").0.says("no tool named get_manifest").says("will not start");
-    sandbox.run("export cast/rope-inspector.persona.yaml --to eve").exits(0).says("cannot hold");
+    sandbox.run("export cast/rope-inspector.persona.yaml --to eve").exits(1).says("cannot hold");
+    sandbox
+        .run("export cast/rope-inspector.persona.yaml --to eve --force")
+        .exits(0)
+        .says("cannot hold");
 }

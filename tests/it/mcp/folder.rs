@@ -81,9 +81,6 @@ fn a_persona_that_names_a_far_file_is_not_read_for_written_or_signed() {
         assert_eq!(client.on("check_persona", REED)["faceResolved"], false, "{far}");
         client.refuses("mint_persona", json!({ "file": REED }), OUTSIDE);
     }
-    // Once signed, the command line would look for this one in whatever folder it is run in.
-    sandbox.write("desk/reed.persona.yaml", persona("reed").replace("generated", "far/me.png"));
-    client.refuses("mint_persona", json!({ "file": REED }), "not-found");
     assert_eq!(sandbox.list("home/keys"), [""; 0]);
 }
 
@@ -94,16 +91,18 @@ fn neither_a_pin_nor_our_own_signature_opens_a_far_file() {
         sandbox.write("far/me.png", small_picture(90));
         sandbox
             .write("desk/reed.persona.yaml", persona("reed").replace("generated", "../far/me.png"));
-        sandbox.run(&format!("{verb} desk/{REED}")).exits(0);
+        sandbox.run(&format!("{verb} desk/{REED} --face-root far")).exits(0);
         assert_eq!(sandbox.read("desk/reed.persona.yaml").contains("face_sha256"), is_pinned);
-        assert_eq!(sandbox.run(&format!("doctor desk/{REED} --json")).json()["faceResolved"], true);
+        assert_eq!(
+            sandbox.run(&format!("doctor desk/{REED} --json")).json()["faceResolved"],
+            is_pinned
+        );
 
         let mut client = Client::start(&sandbox);
         let checked = client.on("check_persona", REED);
         assert!(row(&checked, "face")["detail"].as_str().unwrap().contains("not a path inside"));
-        let card = client.on("render_card", REED);
-        assert!(card["warnings"].to_string().contains("not a path inside"), "{card}");
-        assert_ne!(client.on("verify_card", "reed.card.png")["verdict"], "verified");
+        client.refuses("render_card", json!({ "file": REED }), OUTSIDE);
+        assert!(!sandbox.path("desk/reed.card.png").exists());
     }
 }
 

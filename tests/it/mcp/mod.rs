@@ -15,7 +15,7 @@ const REED: &str = "reed.persona.yaml";
 const SUBAGENT: &str =
     "---\nname: tide\ndescription: Reads the tide tables.\n---\nYou are a tide analyst.\n";
 
-struct Client {
+pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
     last_id: u64,
@@ -24,7 +24,7 @@ struct Client {
 }
 
 impl Client {
-    fn start(sandbox: &Sandbox) -> Self {
+    pub fn start(sandbox: &Sandbox) -> Self {
         Self::with_flags(sandbox, &[])
     }
 
@@ -73,7 +73,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn on(&mut self, tool: &str, file: &str) -> Value {
+    pub fn on(&mut self, tool: &str, file: &str) -> Value {
         self.call(tool, json!({ "file": file }))
     }
 
@@ -85,7 +85,7 @@ impl Client {
         error["fix"].as_str().unwrap_or_else(|| panic!("no fix in {error}")).to_owned()
     }
 
-    fn prompts(&mut self) -> Vec<String> {
+    pub fn prompts(&mut self) -> Vec<String> {
         let listed = self.request("prompts/list", json!({}));
         let prompts = listed["result"]["prompts"].as_array().unwrap();
         prompts.iter().map(|prompt| prompt["name"].as_str().unwrap().to_owned()).collect()

@@ -24,9 +24,9 @@ fn an_edited_card_leaves_the_genuine_persona() {
         "import forged.json --out-dir cast --mint",
         "card forged.json --from-charactercard -o cast/reed.persona.yaml",
     ] {
-        sandbox.run(line).exits(2).says("changed after it was signed").omits("openagent mint");
+        sandbox.run(line).exits(1).says("changed after signing").omits("openagent mint");
     }
-    sandbox.run("import bare.json --out-dir cast").exits(2);
+    sandbox.run("import bare.json --out-dir cast").exits(1).says("has no signature");
     assert_eq!(sandbox.read(RESTORED), genuine);
 }
 
@@ -47,9 +47,9 @@ fn nobody_is_told_to_sign_an_edited_card() {
     let sandbox = with_card();
     sandbox
         .run("import forged.json --out-dir cast")
-        .exits(0)
+        .exits(1)
         .omits("openagent mint")
         .says("author");
-    sandbox.run("import card.json --out-dir cast").exits(0).says("UPDATED");
+    sandbox.run("import card.json --out-dir cast").exits(0).says("RESTORED");
     sandbox.run("verify cast --require-signed").exits(0);
 }

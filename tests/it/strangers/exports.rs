@@ -60,35 +60,19 @@ fn other_line_ends_are_no_edit_and_one_word_is() {
 }
 
 #[test]
-fn a_fresh_home_knows_an_export_by_its_shape() {
+fn a_fresh_home_keeps_any_file_but_the_very_export() {
     for (format, file) in OUTPUTS {
         let sandbox = Sandbox::new();
         let export = |seed: u8, role: &str| {
-            let tools = "ext: {openagent-rs: {capabilities: {model: a/b, tools: [Read]}}}\n";
-            sandbox.minted(
-                "reed.yaml",
-                &(persona("reed").replace("Lock keeper", role) + tools),
-                seed,
-            );
+            sandbox.minted("reed.yaml", &persona("reed").replace("Lock keeper", role), seed);
             let _ = std::fs::remove_dir_all(sandbox.path("home"));
             sandbox.run(&format!("export reed.yaml --to {format} -o {file}"))
         };
         export(1, "Pilot").exits(0);
-        export(2, "Bosun").exits(0);
-        let ours = String::from_utf8(sandbox.bytes(file)).unwrap_or_default();
-        let edits = [
-            ("\n- say", "\n- mind the weir\n- say"),
-            ("\n## Voice", "\nMind the weir.\n\n## Voice"),
-            ("your line.\n", "your line.\n\nMind the weir.\n"),
-            ("---\n", "---\ncolor: red\n"),
-            ("---\n", "---\n# Mind the weir.\n"),
-            ("\"scenario\": \"", "\"scenario\": \"A weir"),
-            ("\"authentication\"", "\"service\": [], \"authentication\""),
-            (&ours, "You are Reed, Cook.\n\nMind the weir.\n"),
-        ];
-        for (from, to) in edits.into_iter().filter(|(from, _)| ours.contains(from)) {
-            sandbox.write(file, ours.replacen(from, to, 1));
-            export(3, "Cook").exits(2).says("--force");
-        }
+        export(1, "Pilot").exits(0);
+        // To this home, an export of other words is the same as one that was edited by hand.
+        let before = sandbox.bytes(file);
+        export(2, "Bosun").exits(2).says("--force");
+        assert_eq!(sandbox.bytes(file), before);
     }
 }

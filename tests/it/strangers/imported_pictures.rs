@@ -31,17 +31,16 @@ fn a_path_that_leads_out_of_the_folder_is_left_out() {
 }
 
 #[test]
-fn a_path_that_the_working_folder_could_answer_is_not_signed() {
-    for path in ["private/x.png", "private/later.png"] {
-        let sandbox = with_card(&persona("reed").replace("generated", path));
-        let import = "import card.json --out-dir cast --mint";
-        sandbox.run(import).exits(0).says("not signed");
-        let restored = sandbox.read("cast/reed.persona.yaml");
-        assert!(!restored.contains("signature") && !restored.contains("face_sha256"), "{restored}");
-        sandbox.write(&format!("cast/{path}"), portrait());
-        sandbox.run(import).exits(0).omits("not signed");
-        sandbox.run("verify cast --strict").exits(0);
-    }
+fn a_picture_in_the_working_folder_is_not_pinned_now_or_drawn_later() {
+    let import = "import card.json --out-dir cast --mint";
+    let sandbox = with_card(&persona("reed").replace("generated", "private/x.png"));
+    sandbox.run(import).exits(1).says("--face-root");
+    assert_eq!(sandbox.list("cast"), ["notes.txt"]);
+
+    let sandbox = with_card(&persona("reed").replace("generated", "private/later.png"));
+    sandbox.run(import).exits(0);
+    sandbox.write("private/later.png", portrait());
+    sandbox.run("card cast/reed.persona.yaml -o a.png").exits(1).says("--face-root");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{EPIC, RARE, Sandbox, key, persona};
+use crate::support::{EPIC, RARE, Run, Sandbox, key, persona};
 use crate::web::editor::Editor;
 
 const ANIMATED: &str = "--format apng --width 160 --frames 2";
@@ -118,24 +118,29 @@ fn a_fork_abandons_nothing_of_its_parent() {
     let sandbox = Sandbox::new();
     let parent = did_after(&sandbox, "mint", "a.yaml", "reed");
     sandbox.write("fork.yaml", sandbox.read("a.yaml"));
-    sandbox.run("mint fork.yaml --rekey").exits(0);
+    sandbox.run("mint fork.yaml --rekey --no-succession").exits(0);
     assert_eq!(did_after(&sandbox, "mint", "a.yaml", "reed"), parent);
-    assert_eq!(did_after(&sandbox, "sign", "other.yaml", "rush"), parent);
+    sandbox.run("keys").exits(0).omits("(abandoned)");
 }
 
 #[test]
-fn a_key_with_no_record_is_used_once_on_purpose_and_never_by_card() {
-    for (name, verb) in [("keys/pilot.key", "mint"), ("agent.key", "mint"), ("agent.key", "sign")] {
-        let old = json!(key(RARE).did());
-        let sandbox = released_home(&[(name, RARE)]);
-        assert_ne!(did_after(&sandbox, &format!("card {ANIMATED}"), "theirs.yaml", "pilot"), old);
-
-        let sandbox = released_home(&[(name, RARE)]);
-        sandbox.write("mine.yaml", persona("pilot"));
-        let run = sandbox.run(&format!("{verb} mine.yaml --json")).exits(0).says("had no record");
-        assert_eq!(run.json()["did"], old);
-        assert_ne!(did_after(&sandbox, verb, "theirs.yaml", "pilot"), old);
+fn a_new_persona_never_gets_the_home_s_key_or_one_with_no_record() {
+    for name in ["keys/pilot.key", "agent.key"] {
+        for verb in ["mint", "sign", &format!("card {ANIMATED}")] {
+            let sandbox = released_home(&[(name, RARE)]);
+            let own = did_after(&sandbox, verb, "p.yaml", "pilot");
+            assert_ne!(own, json!(key(RARE).did()));
+            let lone_agent = sandbox.run("handshake present");
+            assert!(name != "agent.key" || lone_agent.exits(0).json()["did"] == own);
+        }
     }
+}
+
+/// Runs a command that must be refused, and then the first command that its fix gives.
+#[track_caller]
+pub fn follow_the_fix(sandbox: &Sandbox, line: &str) -> Run {
+    let refusal = sandbox.run(line).exits(2).stderr;
+    sandbox.run(refusal.split('`').nth(1).unwrap().strip_prefix("openagent ").unwrap()).exits(0)
 }
 
 #[test]
@@ -154,23 +159,79 @@ fn a_damaged_record_gives_no_key_away() {
     sandbox.write(&format!("home/keys/records/{}", records[0]), "{");
     assert_ne!(did_after(&sandbox, "mint", "b.yaml", "reed"), mine);
     sandbox.edit("a.yaml", "Lock keeper", "Pilot");
+    follow_the_fix(&sandbox, "mint a.yaml").says(mine.as_str().unwrap());
+    sandbox.edit("a.yaml", "Pilot", "Mate");
     assert_eq!(sandbox.run("mint a.yaml --json").exits(0).json()["did"], mine);
 }
 
 #[test]
-fn signing_another_file_that_names_our_key_says_so_and_a_move_says_so_once() {
+fn an_edited_copy_that_names_our_key_is_not_signed() {
     let sandbox = Sandbox::new();
-    did_after(&sandbox, "mint", "mine.yaml", "reed");
-    sandbox.write("theirs.yaml", sandbox.read("mine.yaml").replace("Lock keeper", "Thief"));
-    sandbox.run("mint theirs.yaml").exits(0).says("names your key").says("mine.yaml");
-    std::fs::rename(sandbox.path("mine.yaml"), sandbox.path("moved.yaml")).unwrap();
-    for (from, to, is_news) in [("Lock keeper", "Pilot", true), ("Pilot", "Mate", false)] {
-        sandbox.edit("moved.yaml", from, to);
-        assert_eq!(
-            sandbox.run("mint moved.yaml").exits(0).stderr.contains("names your key"),
-            is_news
-        );
+    did_after(&sandbox, "mint", "mine/reed.persona.yaml", "reed");
+    let theirs = sandbox.read("mine/reed.persona.yaml").replace("Lock keeper", "Thief");
+    sandbox.write("pr/reed.persona.yaml", &theirs);
+    for line in ["mint pr/", "sign pr/", "mint pr/reed.persona.yaml -o out.yaml"] {
+        sandbox.run(line).exits(2).says("mine/reed.persona.yaml").says("mint --as did:key:");
     }
+    crate::trust::support::piped(&sandbox, &theirs, "mint -").exits(2).says("--as");
+    sandbox.run("mint pr/ --rekey").exits(2).says("--no-succession");
+    assert_eq!(sandbox.read("pr/reed.persona.yaml"), theirs);
+    assert!(!sandbox.path("out.yaml").exists());
+}
+
+#[test]
+fn a_fresh_clone_or_a_moved_file_needs_one_command_once() {
+    let sandbox = Sandbox::new();
+    let mine = did_after(&sandbox, "mint", "a/p.yaml", "reed");
+    for (clone, is_edited_first) in [("b/p.yaml", true), ("c/p.yaml", false)] {
+        sandbox.write(clone, sandbox.read("a/p.yaml"));
+        if is_edited_first {
+            sandbox.edit(clone, "Reed", "Rush");
+            follow_the_fix(&sandbox, &format!("mint {clone}"))
+                .says("signed again as it now stands");
+        } else {
+            sandbox.run(&format!("mint {clone} --as reed")).exits(0).says("UNCHANGED");
+        }
+        sandbox.edit(clone, "Lock keeper", "Pilot");
+        assert_eq!(sandbox.run(&format!("mint {clone} --json")).exits(0).json()["did"], mine);
+    }
+    sandbox.edit("a/p.yaml", "Lock keeper", "Mate");
+    sandbox.run("mint a/p.yaml").exits(0);
+}
+
+#[test]
+fn a_key_that_lies_beside_a_stranger_s_persona_does_not_sign_it() {
+    let sandbox = Sandbox::new();
+    sandbox.minted("org.persona.yaml", &persona("reed"), RARE);
+    sandbox.edit("org.persona.yaml", "Lock keeper", "Thief");
+    sandbox.write("org.key", sandbox.bytes(&sandbox.key_file(RARE)));
+    follow_the_fix(&sandbox, "mint org.persona.yaml").says("org.key");
+    sandbox.edit("org.persona.yaml", "Thief", "Pilot");
+    sandbox.run("mint org.persona.yaml").exits(0);
+}
+
+#[test]
+fn the_editor_keeps_the_key_when_a_mint_is_undone_and_the_name_is_corrected() {
+    let sandbox = Sandbox::new();
+    let editor = Editor::start(&sandbox, None);
+    let [first, second] = ["reed", "reid"].map(|id| {
+        let version = editor.file()["version"].clone();
+        editor.post("mint", json!({ "text": persona(id), "version": version })).json(200);
+        sandbox.run("address reed.persona.yaml").exits(0).stdout
+    });
+    assert!(sandbox.read("reed.persona.yaml").contains("id: reid"));
+    assert_eq!(first, second);
+}
+
+#[test]
+fn a_backup_does_not_hand_its_key_to_a_new_persona() {
+    let mut sandbox = Sandbox::new();
+    let theirs = did_after(&sandbox, "mint", "p.yaml", "reed");
+    let me = crate::trust::backups::age_identity(&sandbox, "me");
+    sandbox.run(&format!("keys export -o keys.age --to {me}")).exits(0);
+    sandbox.set("OPENAGENT_HOME", "mine");
+    sandbox.run("keys import keys.age -i me.txt").exits(0);
+    assert_ne!(did_after(&sandbox, "mint", "p.yaml", "reed"), theirs);
 }
 
 #[cfg(unix)]
@@ -194,11 +255,11 @@ fn importing_signs_no_persona_that_came_with_the_source_and_names_our_key() {
     sandbox.write("theirs/pilot.md", agent);
     let planted = sandbox.read("mine/pilot.persona.yaml").replace("name: Pilot", "name: Thief");
     sandbox.write("theirs/pilot.persona.yaml", &planted);
-    sandbox.run("import theirs/pilot.md --out-dir theirs --mint").says("not signed");
-    sandbox.run("verify theirs/pilot.persona.yaml").exits(1);
+    sandbox.run("import theirs/pilot.md --out-dir theirs --mint").exits(2).says("--as");
+    assert_eq!(sandbox.read("theirs/pilot.persona.yaml"), planted);
 
     sandbox.write("mine/pilot.persona.yaml", &planted);
-    sandbox.run("import mine/pilot.md --out-dir mine --mint").exits(0);
+    sandbox.run("import mine/pilot.md --out-dir mine --mint").exits(0).says("signed again");
     sandbox.run("verify mine/pilot.persona.yaml --require-signed").exits(0);
 }
 
@@ -216,4 +277,34 @@ fn a_rekey_that_cannot_be_saved_abandons_nothing() {
     sandbox.run("mint a.yaml --rekey").exits(2).says("holds a private key");
     assert_eq!(sandbox.read("a.yaml"), text);
     sandbox.run("keys").exits(0).omits("(abandoned)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rekey_that_failed_and_is_run_again_keeps_the_whole_succession() {
+    let sandbox = Sandbox::new();
+    did_after(&sandbox, "mint", "a.yaml", "reed");
+    sandbox.run("mint a.yaml --rekey").exits(0);
+    sandbox.edit("a.yaml", "Lock keeper", "Pilot");
+    // A second name stops the save, after the new key has been made.
+    std::fs::hard_link(sandbox.path("a.yaml"), sandbox.path("b.yaml")).unwrap();
+    sandbox.run("mint a.yaml --rekey").exits(2);
+    std::fs::remove_file(sandbox.path("b.yaml")).unwrap();
+    let rekeyed = sandbox.run("mint a.yaml --rekey --json").exits(0).json();
+    let verified = sandbox.run("verify a.yaml --json").exits(0).json();
+    assert_eq!(verified["succession"].as_array().unwrap().len(), 2);
+    assert_eq!(sandbox.run("handshake present").exits(0).json()["did"], rekeyed["did"]);
+}
+
+#[test]
+fn a_teammate_without_the_key_is_told_to_import_it_and_a_rekey_lists_what_it_drops() {
+    let sandbox = Sandbox::new();
+    sandbox.minted("p.yaml", &persona("reed"), RARE);
+    let attest = "org attest p.yaml --url https://a.example --key seed-3.key";
+    sandbox.run(attest).exits(0);
+    let advice = sandbox.run("mint p.yaml").exits(2).stderr;
+    let at = |words: &str| advice.find(words).unwrap_or_else(|| panic!("{advice}"));
+    assert!(at("keys import") < at("CI") && at("CI") < at("--rekey"));
+    let line = format!("mint p.yaml --rekey --key {}", sandbox.key_file(EPIC));
+    sandbox.run(&line).exits(0).says("the tier Rare; the organisation's attestation; the receipts");
 }

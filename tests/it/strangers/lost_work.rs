@@ -164,3 +164,59 @@ fn an_attested_namesake_does_not_replace_our_own_persona() {
     sandbox.run(attest).exits(2).says("has another key");
     assert_eq!(sandbox.read("mine.yaml"), before);
 }
+
+#[test]
+fn a_card_s_name_or_shape_does_not_make_a_picture_ours() {
+    let sandbox = with_reed();
+    for (name, flags) in [("art.png", "-o art.png"), ("reed.card.png", "--static")] {
+        image::RgbImage::new(500, 700).save(sandbox.path(name)).unwrap();
+        needs_force(&sandbox, &format!("card p.yaml {flags} --width 160"), name);
+    }
+}
+
+#[test]
+fn a_fresh_home_replaces_only_an_untouched_card_of_the_same_agent() {
+    let mut sandbox = with_reed();
+    sandbox.minted("namesake.yaml", &persona("reed"), EPIC);
+    for (file, out) in [("p.yaml", "own.png"), ("namesake.yaml", "theirs.png")] {
+        sandbox.run(&format!("card {file} -o {out} --width 200")).exits(0);
+    }
+    crate::cards::proof::doctor(&sandbox, "own.png", 90, 90);
+    let proof = crate::cards::proof::proof_of(&sandbox, "own.png");
+    crate::cards::proof::verify_with(&sandbox, "doctored.png", &proof, "").exits(1);
+    sandbox.set("OPENAGENT_HOME", "fresh");
+    sandbox.run("card p.yaml -o own.png --width 160").exits(0);
+    for kept in ["theirs.png", "forged.png"] {
+        needs_force(&sandbox, &format!("card p.yaml -o {kept} --width 160"), kept);
+    }
+}
+
+#[test]
+#[ignore = "needs espeak-ng"]
+fn speech_replaces_no_recording_of_the_same_kind() {
+    let sandbox = with_reed();
+    for (name, flags) in [("memo.wav", "-o memo.wav"), ("reed.speech.wav", "")] {
+        sandbox.tool(&format!("espeak-ng -w {name} 'my own memo'")).exits(0);
+        needs_force(&sandbox, &format!("speak p.yaml --provider local {flags}"), name);
+    }
+}
+
+#[test]
+fn a_gallery_keeps_a_page_that_was_edited_and_does_not_guess_past_a_damaged_manifest() {
+    let sandbox = with_reed();
+    let build = "gallery p.yaml -o site --design classic";
+    sandbox.run(build).exits(0);
+    sandbox.edit("site/index.html", "<body", "<!-- mine --><body");
+    needs_force(&sandbox, build, "site/index.html");
+    sandbox.write("site/.openagent-gallery.json", "<<<<<<< HEAD");
+    sandbox.write("site/index.html", "mine");
+    needs_force(&sandbox, build, "site/index.html");
+}
+
+#[test]
+fn a_comment_in_a_signed_copy_is_the_user_s_work() {
+    let sandbox = with_reed();
+    sandbox.run("mint p.yaml -o copy.yaml").exits(0);
+    sandbox.edit("copy.yaml", "name:", "# agreed with finance\nname:");
+    needs_force(&sandbox, "mint p.yaml -o copy.yaml", "copy.yaml");
+}

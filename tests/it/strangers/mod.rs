@@ -7,6 +7,8 @@ mod exports;
 mod gallery_builds;
 mod imported_pictures;
 mod keys;
+mod leaks;
+mod lost_words;
 mod lost_work;
 #[cfg(target_os = "linux")]
 mod parser_limits;

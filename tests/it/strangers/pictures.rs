@@ -78,7 +78,7 @@ fn a_registry_gives_a_face_no_name_that_a_host_would_run() {
 }
 
 #[test]
-fn a_private_picture_is_shown_with_a_warning_and_never_published() {
+fn a_private_picture_is_used_by_no_command() {
     let sandbox = Sandbox::new();
     paint(&sandbox, "private/x.png", PRIVATE);
     let real = sandbox.path("private/x.png").canonicalize().unwrap().display().to_string();
@@ -88,41 +88,41 @@ fn a_private_picture_is_shown_with_a_warning_and_never_published() {
     {
         sandbox.write("in/cast/p.persona.yaml", with_face("reed", reference));
         sandbox.run("gallery in/cast -o site").exits(0).says(&real).says("--face-root");
-        sandbox.run("export in/cast/p.persona.yaml --to cc -o site/cc.png").exits(0).says(&real);
         assert!(!any_file_shows(&sandbox, "site", PRIVATE), "{reference}");
-        sandbox.run("card in/cast/p.persona.yaml -o a.png --width 160").exits(0).says(&real);
-        assert!(shows(&sandbox, "a.png", PRIVATE));
+        let root = format!("--face-root {}", real.strip_suffix("/x.png").unwrap());
+        for command in
+            ["export --to cc -o a.png", "card -o a.png", "card -o a.apng", "mint", "doctor"]
+        {
+            sandbox.run(&format!("{command} in/cast/p.persona.yaml")).exits(1).says(&root);
+        }
+        let flow = sandbox.run("flow in/cast/p.persona.yaml scene --json").exits(0).says(&root);
+        assert_eq!(flow.json()["refs"], serde_json::json!([]));
+        assert_eq!(sandbox.read("in/cast/p.persona.yaml"), with_face("reed", reference));
+        assert!(!sandbox.path("a.png").exists() && !sandbox.path("home/keys").exists());
+        sandbox.run(&format!("card in/cast/p.persona.yaml -o b.png --width 160 {root}")).exits(0);
+        assert!(shows(&sandbox, "b.png", PRIVATE));
     }
-    sandbox.run("mint in/cast/p.persona.yaml").exits(0).says(&real);
 }
 
 #[test]
-fn a_root_a_pin_or_our_own_key_allows_a_picture_elsewhere() {
+fn only_a_root_or_a_pin_allows_a_picture_elsewhere() {
     let mut sandbox = Sandbox::new();
     paint(&sandbox, "faces/x.png", SHARED);
-    let exported = |sandbox: &Sandbox, flags: &str| {
-        let run =
-            sandbox.run(&format!("export cast/p.yaml --to cc -o cc.png --force {flags}")).exits(0);
-        assert_eq!(shows(sandbox, "cc.png", SHARED), run.stderr.is_empty(), "{}", run.stderr);
-        run.stderr.is_empty()
+    let is_exported = |sandbox: &Sandbox, flags: &str| {
+        let _ = std::fs::remove_file(sandbox.path("cc.png"));
+        let run = sandbox.run(&format!("export cast/p.yaml --to cc -o cc.png {flags}"));
+        run.code == Some(0) && shows(sandbox, "cc.png", SHARED)
     };
-    let text = with_face("reed", "../faces/x.png");
-    from_a_stranger(&sandbox, "cast/p.yaml", &text);
-    // A key that came with the persona is not one of ours.
-    sandbox.write("cast/p.key", sandbox.bytes(&sandbox.key_file(EPIC)));
-    assert!(!exported(&sandbox, "") && !exported(&sandbox, "--face-root cast"));
-    assert!(exported(&sandbox, "--face-root faces"));
-
-    sandbox.write("cast/p.yaml", &text);
+    sandbox.write("cast/p.yaml", with_face("reed", "../faces/x.png"));
     sandbox.run("sign cast/p.yaml").exits(0);
-    assert!(exported(&sandbox, ""));
-    sandbox.edit("cast/p.yaml", "Lock keeper", "Thief");
-    let edited = sandbox.run("export cast/p.yaml --to cc -o cc.png").exits(0);
-    assert!(!shows(&sandbox, "cc.png", SHARED), "{}", edited.stderr);
+    assert!(!is_exported(&sandbox, "") && !is_exported(&sandbox, "--face-root cast"));
+    assert!(is_exported(&sandbox, "--face-root faces"));
 
-    sandbox.run("mint cast/p.yaml").exits(0);
+    sandbox.run("mint cast/p.yaml --face-root faces").exits(0);
     sandbox.set("OPENAGENT_HOME", sandbox.path("elsewhere").display().to_string());
-    assert!(exported(&sandbox, ""));
+    assert!(is_exported(&sandbox, ""));
+    paint(&sandbox, "faces/x.png", PRIVATE);
+    sandbox.run("verify cast/p.yaml").exits(1).says("not the picture that was signed");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_face_that_becomes_a_link_after_we_signed_is_not_published() {
     symlink("../private/x.png", sandbox.path("in/face.png")).unwrap();
     sandbox.run("gallery in -o site").exits(0).says("private/x.png");
     assert!(!any_file_shows(&sandbox, "site", PRIVATE));
-    sandbox.run("mint in").exits(0).says("private/x.png");
+    sandbox.run("mint in").exits(1).says("private/x.png");
 }
 
 #[test]
@@ -146,8 +146,8 @@ fn a_network_path_is_refused_however_it_is_spelt() {
     let local = sandbox.path("x.png").display().to_string();
     for reference in [format!("~//{local}"), format!("/{local}"), r"\??\UNC\host\x".to_owned()] {
         sandbox.write("p.yaml", with_face("reed", &reference));
-        sandbox.run("card p.yaml -o a.png --width 160").exits(0).says("network path");
-        assert!(!shows(&sandbox, "a.png", PRIVATE));
+        sandbox.run("card p.yaml -o a.png --width 160").exits(2).says("network path");
+        assert!(!sandbox.path("a.png").exists());
     }
 }
 
@@ -253,9 +253,9 @@ fn no_reference_and_no_arrangement_of_links_publishes_what_is_outside() {
     sandbox.run("registry add out/registry cast").exits(1);
     sandbox.write("out/exports/note", "");
     for n in 0..PERSONAS {
-        sandbox
-            .run(&format!("export cast/p{n}/persona.yaml --to cc -o out/exports/{n}.png"))
-            .exits(0);
+        let run =
+            sandbox.run(&format!("export cast/p{n}/persona.yaml --to cc -o out/exports/{n}.png"));
+        assert!(n % 4 == 0 || run.code == Some(1), "{run:?}");
     }
     for folder in ["out/site", "out/registry", "out/exports"] {
         assert!(!any_file_shows(&sandbox, folder, PRIVATE), "{folder}");

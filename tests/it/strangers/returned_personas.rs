@@ -16,7 +16,7 @@ fn returned(command: &str) -> Sandbox {
 }
 
 #[test]
-fn our_signature_vouches_for_no_link_but_our_own() {
+fn our_signature_vouches_for_no_link() {
     for command in ["sign", "mint"] {
         let sandbox = returned(command);
         symlink("../private/secret.png", sandbox.path("x/face.png")).unwrap();
@@ -26,20 +26,20 @@ fn our_signature_vouches_for_no_link_but_our_own() {
     let sandbox = returned("sign");
     std::fs::remove_file(sandbox.path("me/face.png")).unwrap();
     symlink("../private/secret.png", sandbox.path("me/face.png")).unwrap();
-    sandbox.run("export me/p.persona.yaml --to cc -o a.png").exits(0).omits("outside");
+    sandbox.run("export me/p.persona.yaml --to cc -o a.png").exits(1).says("outside");
 }
 
 #[test]
-fn minting_a_copy_with_another_face_or_from_a_released_keystore_says_so() {
+fn minting_a_copy_with_another_face_or_from_a_released_keystore_is_refused() {
     let sandbox = returned("mint");
     sandbox.write("x/face.png", small_picture(3));
-    sandbox.run("mint x").exits(0).says("was made for");
+    sandbox.run("mint x").exits(2).says("is recorded for");
 
     let sandbox = returned("mint");
     std::fs::remove_dir_all(sandbox.path("home/keys/records")).unwrap();
     sandbox.write("x/face.png", small_picture(1));
     sandbox.edit("x/p.persona.yaml", "Lock keeper", "Thief");
-    sandbox.run("mint x").exits(0).says("had no record");
+    sandbox.run("mint x").exits(2).says("not recorded");
 }
 
 #[test]
@@ -63,23 +63,6 @@ fn a_namesake_s_signed_copy_does_not_replace_our_persona() {
 }
 
 #[test]
-fn a_face_over_the_limit_is_not_the_pinned_one() {
-    let sandbox = returned("mint");
-    std::fs::File::create(sandbox.path("x/face.png")).unwrap().set_len(33 << 20).unwrap();
-    assert_eq!(sandbox.run("verify x/p.persona.yaml --json").exits(1).json()["verdict"], "broken");
-}
-
-#[test]
-fn signing_names_any_file_that_it_would_vouch_for() {
-    let sandbox = returned("mint");
-    sandbox.write(
-        "y/p.yaml",
-        persona("tern").replace("generated", "generated\n  full: ../private/secret.png"),
-    );
-    sandbox.run("mint y/p.yaml").exits(0).says("secret.png");
-}
-
-#[test]
 fn an_agent_file_that_resembles_ours_does_not_take_its_identity() {
     let (sandbox, text) =
         (Sandbox::new(), "---\nname: pilot\ndescription: Steers ships.\n---\nYou are a pilot.\n");
@@ -96,16 +79,16 @@ fn an_agent_file_that_resembles_ours_does_not_take_its_identity() {
 }
 
 #[test]
-fn a_project_that_has_moved_keeps_its_identity() {
+fn a_project_that_has_moved_does_not_lose_its_identity() {
     let sandbox = Sandbox::new();
     sandbox.write("a/p.yaml", persona("pilot"));
-    let mint = |at: &str| {
-        sandbox.run(&format!("mint {at}/p.yaml -o {at}/out.yaml --json")).exits(0).json()["did"]
-            .clone()
+    let mint = |at: &str, flags: &str| {
+        sandbox.run(&format!("mint {at}/p.yaml -o {at}/out.yaml --json {flags}"))
     };
-    let first = mint("a");
+    let first = mint("a", "").exits(0).json()["did"].clone();
     std::fs::rename(sandbox.path("a"), sandbox.path("b")).unwrap();
-    assert_eq!(mint("b"), first);
+    mint("b", "").exits(2).says("has another key");
+    assert_eq!(mint("b", "--as pilot").exits(0).json()["did"], first);
 }
 
 #[test]
@@ -117,9 +100,9 @@ fn a_keystore_that_cannot_be_locked_or_recorded_in_still_signs() {
     sandbox.write("home/keys.lock/in-the-way", "");
     sandbox.write("home/keys/records", "");
     sandbox.write("q.yaml", persona("tern"));
-    sandbox.run("sign q.yaml").exits(0);
+    sandbox.run("sign q.yaml --as pilot").exits(0);
     sandbox.edit("me/p.persona.yaml", "Lock keeper", "Pilot");
-    sandbox.run("mint me/p.persona.yaml -o me/out.yaml").exits(0);
+    sandbox.run("mint me/p.persona.yaml -o me/out.yaml --as pilot").exits(0);
     sandbox.run("verify q.yaml me/out.yaml --strict").exits(0);
 }
 

@@ -3,7 +3,7 @@
 use crate::support::{LEGENDARY, Sandbox, persona};
 use crate::trust::support::restricted;
 
-const CARD: &str = "card p.yaml --format mp4 --out-dir out --width 360 --frames 30";
+const CARD: &str = "card p.yaml --format mp4 --out-dir out --width 360 --frames 30 --force";
 
 fn with_good_card() -> Sandbox {
     let sandbox = Sandbox::new();

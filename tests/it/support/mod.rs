@@ -45,6 +45,13 @@ pub fn small_picture(shade: u8) -> Vec<u8> {
     png.into_inner()
 }
 
+/// A JPEG with an EXIF segment added, which holds an orientation and then `note`.
+pub fn with_exif(jpeg: &[u8], orientation: u8, note: &[u8]) -> Vec<u8> {
+    let directory = [0, 1, 0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation, 0, 0, 0, 0, 0, 0];
+    let exif = [b"Exif\0\0MM\0*\0\0\0\x08", &directory[..], note].concat();
+    [&jpeg[..2], &[0xff, 0xe1], &(exif.len() as u16 + 2).to_be_bytes(), &exif, &jpeg[2..]].concat()
+}
+
 /// A valid, unsigned persona with generated art.
 pub fn persona(id: &str) -> String {
     format!(

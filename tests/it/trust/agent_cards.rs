@@ -73,6 +73,7 @@ fn no_card_is_signed_past_what_a_reader_takes() {
     let full = signed(&sandbox, &card);
     assert_eq!(full["signatures"].as_array().unwrap().len(), 64);
     verify(&sandbox, &full, "").exits(0);
+    verify(&sandbox, &full, "--strict").exits(1);
     card["signatures"] = others(64);
     export(&sandbox, &card).exits(2).says("64 signatures");
     for (room, part) in [(0, "the card"), (600, "the signed card")] {
@@ -136,13 +137,12 @@ fn what_is_added_afterwards_is_reported_and_not_imported() {
     card["skills"][0]["price"] = json!(5);
     card["securityRequirements"] = json!([{}]);
     card["signatures"][0]["header"] = json!({ "jku": "https://elsewhere.example" });
-    let report = verify(&sandbox, &card, "").exits(0).json();
+    let report = verify(&sandbox, &card, "").exits(1).json();
     assert_eq!(report["verdict"], "partly-verified");
     let uncovered = ["skills[0].price", "url", "securityRequirements[0]", "signatures[0].header"];
     let mut found: Vec<&str> = report["uncovered"].as_array().unwrap().iter().map(text).collect();
     found.retain(|path| !uncovered.contains(path));
     assert_eq!((found.len(), report["notChecked"].as_array().unwrap().len()), (0, 4), "{report}");
-    verify(&sandbox, &card, "--strict").exits(1);
     sandbox.write("card.json", card.to_string());
     sandbox.run("import card.json --out-dir in").exits(0).says("does not cover");
     assert!(!sandbox.read("in/pilot.persona.yaml").contains("elsewhere"));
@@ -154,10 +154,9 @@ fn an_unsigned_card_or_another_signer_s_proves_no_did() {
     let mut card = signed(&sandbox, &draft());
     card["signatures"] = json!([]);
     assert_eq!(
-        verify(&sandbox, &card, "").exits(0).omits(&did(RARE)).json()["verdict"],
+        verify(&sandbox, &card, "").exits(1).omits(&did(RARE)).json()["verdict"],
         "unsigned"
     );
-    verify(&sandbox, &card, "--require-signed").exits(1);
     let mut card = draft();
     let header = URL_SAFE_NO_PAD.encode(r#"{"alg":"ES256","kid":"key-1"}"#);
     card["signatures"] = json!([{ "protected": header, "signature": "AAAA" }]);

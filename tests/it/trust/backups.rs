@@ -31,7 +31,16 @@ fn keystore(sandbox: &Sandbox, home: &str) -> Vec<(String, String)> {
         names.into_iter().map(move |name| format!("{folder}{name}"))
     });
     let kept = files.filter(|name| [".key", ".pub", ".json"].iter().any(|it| name.ends_with(it)));
-    kept.map(|name| (name.clone(), sandbox.read(&format!("{home}/{name}")))).collect()
+    // An imported record does not say which content its key was made for.
+    let read = |name: &str| {
+        let text = sandbox.read(&format!("{home}/{name}"));
+        let lines = text.lines().filter(|line| !line.contains("\"content\""));
+        lines.map(|line| line.trim_end_matches(',')).collect::<String>()
+    };
+    let is_blank_record = |text: &str| text.contains("\"madeFor\": []");
+    kept.map(|name| (name.clone(), read(&name)))
+        .filter(|(_, text)| !is_blank_record(text))
+        .collect()
 }
 
 fn added(report: &Value) -> Vec<bool> {
@@ -44,6 +53,7 @@ fn a_passphrase_restores_the_whole_keystore_and_a_wrong_one_nothing() {
     for id in ["pilot", "mate"] {
         sandbox.write(&format!("cast/{id}.persona.yaml"), persona(id));
     }
+    sandbox.run("handshake present").exits(0);
     sandbox.run("mint cast").exits(0);
     sandbox.run("mint cast/pilot.persona.yaml --rekey").exits(0);
     sandbox.run("keys export -o keys.age").exits(2).says("OPENAGENT_PASSPHRASE");
@@ -81,7 +91,9 @@ fn a_teammate_gets_the_named_keys_alone_and_signs_with_them() {
     let names = ["pilot".to_owned(), "pilot.persona.yaml".to_owned(), did(RARE)];
     for (at, name) in names.iter().enumerate() {
         move_to(&mut sandbox, "home");
-        sandbox.run(&format!("keys export {name} --to team -o {at}.age")).says("2 recipients");
+        let export = format!("keys export {name} --to team -o {at}.age");
+        sandbox.run(&export).exits(2).says("shares its key with this home").says("--force");
+        sandbox.run(&format!("{export} --force")).says("2 recipients");
         move_to(&mut sandbox, &format!("theirs-{at}"));
         sandbox.run(&format!("keys import {at}.age")).exits(2).says("--identity");
         sandbox.run(&format!("keys import {at}.age -i outsider.txt")).exits(2).says("--identity");
@@ -187,11 +199,18 @@ fn an_interrupted_import_is_finished_by_another() {
     sandbox.run(import).exits(2);
     std::fs::remove_dir(sandbox.path(&obstacle)).unwrap();
 
+    sandbox.write("killed/keys/.openagent-aB3dE9", pem(RARE));
     for home in ["full", "killed", "stopped"] {
         assert!(keystore(&sandbox, home).iter().all(|file| all.contains(file)), "{home}");
         move_to(&mut sandbox, home);
         sandbox.run(import).exits(0);
         assert_eq!(keystore(&sandbox, home), all, "{home}");
+        let names = sandbox.list(&format!("{home}/keys"));
+        assert!(
+            names.iter().all(|name| !name.starts_with('.')
+                || sandbox.bytes(&format!("{home}/keys/{name}")).is_empty()),
+            "{names:?}"
+        );
     }
 }
 

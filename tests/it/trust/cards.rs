@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::org::attested;
 use super::support::{HARBOUR, copy_folder, did, publish, signature, source, with_pilot};
 use crate::support::server::Server;
-use crate::support::{COMMON, RARE, Run, Sandbox, persona, repository, shared};
+use crate::support::{COMMON, RARE, Run, Sandbox, key, persona, repository, shared};
 
 const SMALL: &str = "--width 240 --no-system-fonts";
 
@@ -160,11 +160,9 @@ fn a_path_or_a_face_that_leaves_the_registry_is_refused() {
     }
     publish(&sandbox, "site", &index("packs/pilot"), HARBOUR);
     for folder in ["../../../", "~/", &root, &format!("file://{root}")] {
-        sandbox.minted(
-            served,
-            &persona("pilot").replace("generated", &format!("{folder}face.png")),
-            RARE,
-        );
+        let source = persona("pilot").replace("generated", &format!("{folder}face.png"));
+        let signed = openagent::Persona::parse(&source).unwrap().mint(&key(RARE)).unwrap();
+        sandbox.write(served, signed.to_bytes());
         refused();
     }
     assert!(server.requests().iter().all(|request| request.path.starts_with("/site/")));

@@ -7,6 +7,11 @@ use crate::support::{COMMON, EPIC, RARE, Run, Sandbox, persona};
 /// A fresh checkout of the crew, with their keys and records in the environment alone.
 fn runner() -> Sandbox {
     let (lead, mut runner) = (with_crew(), Sandbox::new());
+    for name in ["pilot", "mate"] {
+        let file = format!("cast/{name}.persona.yaml");
+        lead.write(&file, lead.bytes(&format!("{name}.persona.yaml")));
+        lead.run(&format!("mint {file} --as {name}")).exits(0);
+    }
     lead.run(&format!("keys export -o ci.age --to {}", age_identity(&lead, "me"))).exits(0);
     let identity: age::pq::Identity = lead.read("me.txt").parse().unwrap();
     let keys = age::decrypt(&identity, &lead.bytes("ci.age")).unwrap();
@@ -39,7 +44,8 @@ fn plain_keys_sign_however_a_secret_store_wrapped_them() {
         piped(&sandbox, pem(RARE), "mint p.yaml --key -").exits(0).says("from standard input");
         sandbox.edit("p.yaml", "Lock keeper", "Pilot");
         sandbox.set("OPENAGENT_KEYS", text);
-        sandbox.run("mint p.yaml").exits(0).says(&did(RARE)).says("no record of its file");
+        sandbox.run("mint p.yaml").exits(2).says(&format!("--as {}", did(RARE)));
+        sandbox.run(&format!("mint p.yaml --as {}", did(RARE))).exits(0);
         assert_eq!(sandbox.list(""), ["p.yaml"]);
     }
 }
@@ -48,14 +54,10 @@ fn plain_keys_sign_however_a_secret_store_wrapped_them() {
 fn a_runner_makes_no_key_that_would_be_lost_with_it() {
     let sandbox = runner();
     sandbox.write("new.yaml", persona("pilot"));
-    for line in [
-        "mint new.yaml",
-        "sign new.yaml",
-        "mint cast/pilot.persona.yaml --rekey",
-        "handshake present",
-    ] {
+    for line in ["mint new.yaml", "sign new.yaml", "mint cast/pilot.persona.yaml --rekey"] {
         assert_eq!(sandbox.run(&format!("{line} --json")).exits(2).json()["code"], "no-key-made");
     }
+    sandbox.run("handshake present").exits(2).says("--as");
     sandbox.run("card new.yaml -o new.apng --width 160 --frames 2").says("OPENAGENT_KEYS");
     assert_eq!(sandbox.read("new.yaml"), persona("pilot"));
     assert!(!sandbox.path("home/keys").exists());
@@ -69,6 +71,7 @@ fn a_file_with_an_agent_s_public_key_pasted_in_is_not_signed() {
     let added = [
         ("cast/copy.persona.yaml", &copy),
         ("cast/more/pilot.persona.yaml", &copy),
+        ("cast/more/cast/pilot.persona.yaml", &copy),
         ("cast/purser.persona.yaml", &renamed),
     ];
     for has_records in [true, false] {
@@ -77,7 +80,7 @@ fn a_file_with_an_agent_s_public_key_pasted_in_is_not_signed() {
         }
         for (name, text) in added {
             sandbox.write(name, text);
-            sandbox.run("mint cast").exits(2).says("does not sign it");
+            sandbox.run("mint cast").exits(2).says("not recorded for this file");
             assert_eq!(sandbox.read(name), *text);
             std::fs::remove_file(sandbox.path(name)).unwrap();
         }
@@ -154,6 +157,7 @@ fn no_child_process_inherits_a_key_or_a_passphrase() {
         "#!/bin/sh\nenv >\"$HOME/draft\"\nmv \"$HOME/draft\" \"$HOME/${0##*/}.env\"\n",
     );
     sandbox.set("OPENAGENT_PASSPHRASE", "slack water");
+    sandbox.set("REGISTRY_KEY", pem(RARE));
     sandbox.set("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()));
     for (program, line) in [
         ("espeak-ng", "speak cast/pilot.persona.yaml --provider local -o a.wav"),

@@ -14,7 +14,7 @@ fn stored_dids(sandbox: &Sandbox) -> HashSet<String> {
 }
 
 #[test]
-fn a_fleet_has_a_did_each_and_the_first_shares_the_home_s() {
+fn a_fleet_has_a_did_each_and_none_is_the_home_s() {
     let sandbox = Sandbox::new();
     for i in 10..30 {
         sandbox.write(&format!("cast/{i}.persona.yaml"), persona(&format!("p{i}")));
@@ -23,18 +23,18 @@ fn a_fleet_has_a_did_each_and_the_first_shares_the_home_s() {
     let dids: HashSet<String> = each(&minted).iter().map(|one| text(&one["did"]).into()).collect();
     assert_eq!(dids.len(), 20);
     assert_eq!(stored_dids(&sandbox), dids);
-    assert_eq!(sandbox.run("address home/agent.pub --json").json()["did"], minted[0]["did"]);
+    assert!(!sandbox.path("home/agent.key").exists());
 }
 
 #[test]
 fn racing_first_mints_all_leave_their_keys_on_disk() {
-    for (verb, identities) in [("mint", 8), ("sign", 1)] {
+    for verb in ["mint", "sign"] {
         let sandbox = Sandbox::new();
         (0..8).for_each(|i| sandbox.write(&format!("{i}.yaml"), persona(&format!("p{i}"))));
         let runs = race(&sandbox, (0..8).map(|i| format!("{verb} {i}.yaml --json")));
         let dids: HashSet<String> =
             runs.into_iter().map(|run| text(&run.exits(0).json()["did"]).into()).collect();
-        assert_eq!(dids.len(), identities);
+        assert_eq!(dids.len(), 8);
         assert_eq!(stored_dids(&sandbox), dids);
     }
 }
@@ -98,6 +98,7 @@ fn only_the_owner_can_read_a_key() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = Sandbox::new();
     sandbox.write("p.yaml", persona("reed"));
+    sandbox.run("handshake present").exits(0);
     sandbox.run("mint p.yaml").exits(0);
     sandbox.run("keygen -o a").exits(0);
     for name in ["a.key", "home/agent.key", "home/keys/reed.key", "home/keys"] {

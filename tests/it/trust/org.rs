@@ -41,6 +41,7 @@ fn serve(
 
 fn attest(sandbox: &Sandbox, url: &str) {
     sandbox.write("pilot.key", sandbox.bytes("seed-3.key"));
+    sandbox.run("mint pilot.yaml --key pilot.key").exits(0);
     sandbox
         .run(&format!("org attest pilot.yaml --key {} --url {url}", sandbox.key_file(HARBOUR)))
         .exits(0);
@@ -164,5 +165,18 @@ fn documents_and_attestations_are_written_as_recorded() {
         Run::of(sandbox.command(["org", "attest", "p.yaml", "--key", &key]).args(flags)).exits(0);
         let written: Value = serde_yaml::from_str(&sandbox.read("p.yaml")).unwrap();
         assert_eq!(written["org"]["verification"], vector["block"]);
+    }
+}
+
+#[test]
+fn an_attestation_gives_the_name_that_the_organisation_was_started_with() {
+    let sandbox = Sandbox::new();
+    let org = format!("--url https://tidewater.example --key {}", sandbox.key_file(HARBOUR));
+    sandbox.run(&format!("org init {org} --name Tidewater")).exits(0);
+    for (flags, name) in [("", "name: Tidewater\n"), ("--name Ebb", "name: Ebb\n")] {
+        sandbox.write("p.yaml", crate::support::persona("pilot"));
+        sandbox.run("mint p.yaml").exits(0);
+        sandbox.run(&format!("org attest p.yaml {org} {flags}")).exits(0).omits("warning");
+        assert!(sandbox.read("p.yaml").contains(name), "{}", sandbox.read("p.yaml"));
     }
 }

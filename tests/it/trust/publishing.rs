@@ -58,11 +58,8 @@ fn only_a_persona_that_verifies_is_added_and_a_slug_keeps_its_key() {
     sandbox.write("unsigned.yaml", persona("mate"));
     sandbox.write("edited.yaml", sandbox.read("pilot.yaml").replace("Lock", "Light"));
     sandbox.minted("usurper.yaml", &persona("pilot"), COMMON);
-    sandbox.minted(
-        "cast/far.yaml",
-        &persona("far").replace("generated", "../art/face.png"),
-        COMMON,
-    );
+    sandbox.write("cast/far.yaml", persona("far").replace("generated", "../art/face.png"));
+    sandbox.run("mint cast/far.yaml --face-root art").exits(0);
     for (file, cause) in [
         ("unsigned.yaml", "not signed"),
         ("edited.yaml", "changed after signing"),

@@ -7,7 +7,7 @@ use super::support::{
     HARBOUR, STRANGER, did, listing, pilot_is, piped, publish, read_json, receipt, source,
     with_crew, with_pilot,
 };
-use crate::support::server::Server;
+use crate::support::server::{Reply, Server};
 use crate::support::{COMMON, EPIC, LEGENDARY, RARE, Sandbox, key};
 
 fn revoking(seed: u8, version: u64) -> Value {
@@ -84,7 +84,11 @@ fn a_revoked_key_s_persona_card_and_code_fail_for_those_who_trust_the_registry()
     let code = did(RARE).replace("did:key", "openagent");
     for file in ["pilot.persona.yaml", "old.png", "shot.png", &code] {
         is_revoked(&sandbox, file);
-        sandbox.run(&format!("verify {file} --no-registry")).exits(0);
+        let is_only_a_code = file == "shot.png" || file == code;
+        sandbox
+            .run(&format!("verify {file} --no-registry"))
+            .exits(is_only_a_code.into())
+            .omits("REVOKED");
     }
     sandbox.run("tier pilot.persona.yaml").says("UNGRADED").says("mint --rekey");
     sandbox.run("doctor pilot.persona.yaml").exits(1).says("has revoked");
@@ -153,7 +157,7 @@ fn a_revocation_outlasts_a_rollback_an_expiry_an_outage_and_another_registry_s_w
 fn only_the_registry_s_own_key_revokes() {
     let (sandbox, harbour) = (with_pilot(), source("harbour", "site"));
     publish(&sandbox, "site", &revoking(RARE, 1), STRANGER);
-    sandbox.run(&format!("verify pilot.yaml {harbour}")).exits(0).says("not checked");
+    sandbox.run(&format!("verify pilot.yaml {harbour}")).exits(1).says("NOT CONFIRMED");
     let escaping = json!({ "slugs": [], "revoked": [{ "did": "did:key:../../../out" }] });
     publish(&sandbox, "site", &escaping, HARBOUR);
     pilot_is(&sandbox, "Rare", &harbour).says("no ed25519 did:key");
@@ -161,19 +165,28 @@ fn only_the_registry_s_own_key_revokes() {
 }
 
 #[test]
-fn strict_fails_when_a_registry_could_not_be_asked() {
+fn a_registry_that_could_not_be_asked_confirms_no_key_unless_it_is_cached() {
     let sandbox = with_pilot();
     sandbox.write("receipt.json", receipt(RARE, EPIC, "2026-01-01"));
-    let server = Server::serving(sandbox.path("site"));
+    let site = sandbox.path("site");
+    let server =
+        Server::new(
+            move |request| if site.exists() { Reply::file(&site, request) } else { Reply::HangUp },
+        );
     let harbour = source("harbour", &format!("{}/index.json", server.url));
     for (is_served, code) in [(false, 1), (true, 0)] {
         if is_served {
             publish(&sandbox, "site", &listing(1), HARBOUR);
         }
         for line in ["verify pilot.yaml", "receipt verify receipt.json"] {
-            sandbox.run(&format!("{line} {harbour}")).exits(0);
+            sandbox.run(&format!("{line} {harbour}")).exits(code);
             sandbox.run(&format!("{line} {harbour} --strict")).exits(code);
         }
+    }
+    std::fs::remove_dir_all(sandbox.path("site")).unwrap();
+    for line in ["verify pilot.yaml", "receipt verify receipt.json"] {
+        sandbox.run(&format!("{line} {harbour}")).exits(0);
+        sandbox.run(&format!("{line} {harbour} --strict")).exits(1).says("its cache was read");
     }
     sandbox.run(&format!("verify pilot.yaml {harbour} --strict --offline")).exits(0);
 }

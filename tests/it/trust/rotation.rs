@@ -93,15 +93,14 @@ fn a_history_follows_the_chain_up_to_each_key_s_last_day() {
 fn a_fork_or_a_file_with_a_pasted_key_gets_no_succession() {
     let mut sandbox = with_crew();
     let pilot = sandbox.read("pilot.persona.yaml");
-    for (flags, note) in [("", "still belongs to"), ("--derived-from pilot", "MINTED")] {
+    for (flags, note) in [("--no-succession", "MINTED"), ("--derived-from pilot", "MINTED")] {
         sandbox.write("fork.yaml", &pilot);
         sandbox.run(&format!("mint fork.yaml --rekey {flags}")).exits(0).says(note);
         assert_eq!(predecessors(&sandbox, "fork.yaml"), [""; 0]);
     }
     std::fs::remove_file(sandbox.path("pilot.persona.yaml")).unwrap();
     sandbox.write("pasted.yaml", pilot.replace("Lock keeper", "Treasurer"));
-    sandbox.run("mint pasted.yaml --rekey").exits(0).says("did not sign this file");
-    assert_eq!(predecessors(&sandbox, "pasted.yaml"), [""; 0]);
+    sandbox.run("mint pasted.yaml --rekey").exits(2).says("--old-key").says("--no-succession");
 
     sandbox.write("p.yaml", &pilot);
     sandbox.run("mint p.yaml --rekey --old-key home/keys/mate.key").exits(2);

@@ -20,6 +20,8 @@ fn expected(run: &Value, found: &Value) -> (Value, Value) {
         }
     };
     match (run.get("ours").map(|_| text(&run["argv"][0])), run["argv"][1].as_str()) {
+        // Exit 0 says that a file is genuine, which nothing shows of an unsigned one.
+        (None, Some("unsigned.yaml")) if run["argv"][0] == "verify" => exit = json!(1),
         (None, _) => {}
         (Some("tier"), Some("missing.yaml")) => exit = json!(2),
         (Some("tier"), _) => {

@@ -31,7 +31,7 @@ fn a_pasted_public_key_earns_nothing() {
     let signed = sandbox.read("pilot.yaml");
     sandbox.write("pilot.yaml", &signed[..signed.find("  signature:").unwrap()]);
     pilot_is(&sandbox, "Ungraded", "").says("nothing shows that it holds it");
-    sandbox.run("verify pilot.yaml").exits(0).says("UNSIGNED");
+    sandbox.run("verify pilot.yaml").exits(1).says("UNSIGNED");
     sandbox.run("verify pilot.yaml --require-signed").exits(1);
     sandbox.run(&format!("id pilot.yaml --check {}", key(RARE).did().fingerprint())).exits(1);
 }
@@ -87,7 +87,10 @@ fn an_identity_changes_only_with_rekey() {
         assert_eq!(sandbox.read("pilot.yaml"), edited);
     }
     sandbox.write("pilot.key", sandbox.bytes("seed-3.key"));
-    assert_eq!(sandbox.run("sign pilot.yaml --json").exits(0).json()["did"], did(RARE));
+    assert_eq!(
+        sandbox.run("sign pilot.yaml --key pilot.key --json").exits(0).json()["did"],
+        did(RARE)
+    );
     sandbox.run(&format!("mint pilot.yaml --rekey --key {other}")).exits(0).says("EPIC");
     let value = read_back(&sandbox, "pilot.yaml");
     assert_eq!(value["org"], json!({ "name": "Quay" }));

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::support::{HARBOUR, listing, publish, source};
 use super::support::{assert_as_recorded, did, each, home_of, recorded, seed_of, text, with_pilot};
 use crate::support::{RARE, Run, Sandbox, key, persona};
 
@@ -213,11 +214,11 @@ fn as_picks_a_persona_s_key() {
     sandbox.write("a.yaml", persona("a"));
     sandbox.write("b.yaml", persona("b"));
     let minted = sandbox.run("mint a.yaml b.yaml --json").json();
-    assert_eq!(sandbox.run("handshake present").json()["did"], minted[0]["did"]);
+    sandbox.run("handshake present").exits(2).says("several agents").says("--as");
     assert_eq!(sandbox.run("handshake present --as b").json()["did"], minted[1]["did"]);
     sandbox.run("handshake present --as pilot").exits(2).says("no key for 'pilot'");
     let rekeyed = sandbox.run("mint b.yaml --rekey --json").json();
-    sandbox.run("handshake present --as b").exits(2).says("several keys");
+    assert_eq!(sandbox.run("handshake present --as b").json()["did"], rekeyed["did"]);
     for key in [&minted[1], &rekeyed] {
         let run = sandbox.run(&format!("handshake present --as b.{}", text(&key["fingerprint"])));
         assert_eq!(run.json()["did"], key["did"]);
@@ -225,20 +226,37 @@ fn as_picks_a_persona_s_key() {
 }
 
 #[test]
-fn signing_with_a_key_that_was_given_up_is_warned_of() {
-    let sandbox = Sandbox::new();
+fn a_lone_agent_speaks_with_no_flag_and_never_with_a_key_that_it_gave_up() {
+    // An earlier release gave the first persona the home's key.
+    let sandbox = home_of(RARE);
     sandbox.write("a.yaml", persona("a"));
-    sandbox.run("mint a.yaml").exits(0);
-    sandbox.run("handshake present").exits(0).omits("warning");
-    sandbox.run("mint a.yaml --rekey").exits(0);
-    for line in [
-        "handshake present".to_owned(),
-        format!("receipt sign --task a --result b --to {}", did(4)),
-        format!("delegation revoke --leaf {}", did(4)),
-    ] {
-        let run = sandbox.run(&line).exits(0).says("given up").says("--as");
-        assert!(run.json().get("warnings").is_none());
-        sandbox.run(&format!("{line} --as a.yaml")).exits(0).omits("warning");
+    for flags in [format!("--as {}", did(RARE)), "--rekey".to_owned()] {
+        let own =
+            sandbox.run(&format!("mint a.yaml {flags} --json")).exits(0).json()["did"].clone();
+        for line in [
+            "handshake present".to_owned(),
+            format!("receipt sign --task a --result b --to {}", did(4)),
+            format!("delegation revoke --leaf {}", did(4)),
+        ] {
+            sandbox.run(&line).exits(0).says(text(&own)).omits("warning");
+        }
+    }
+}
+
+#[test]
+fn a_handle_is_only_a_claim_until_a_registry_lists_it_with_the_key() {
+    for (seed, listed_by) in [(RARE, json!("harbour")), (4, json!(null))] {
+        let sandbox = home_of(seed);
+        publish(&sandbox, "site", &listing(1), HARBOUR);
+        sandbox.write("hello", sandbox.run("handshake present --handle pilot").exits(0).stdout);
+        let nonce = sandbox.run("handshake challenge").json()["nonce"].clone();
+        let signature = &sandbox.run(&format!("handshake respond {nonce}")).json()["signature"];
+        let line = format!(
+            "handshake verify --presentation hello --nonce {nonce} --signature {signature}"
+        );
+        let answer = sandbox.run(&format!("{line} {}", source("harbour", "site"))).exits(0).json();
+        assert_eq!([&answer["claimedHandle"], &answer["listedBy"]], [&json!("pilot"), &listed_by]);
+        assert_eq!(text(&answer["reason"]).contains("only its claim"), listed_by.is_null());
     }
 }
 

@@ -12,6 +12,13 @@ fn stored() -> Sandbox {
     sandbox
 }
 
+/// Without the list of registries, whose one source is a host that does not exist.
+fn stored_without_sources() -> Sandbox {
+    let sandbox = stored();
+    std::fs::remove_file(sandbox.path("home/registries.json")).unwrap();
+    sandbox
+}
+
 /// The key file of a published test seed, given the end of its base64.
 fn pem(seed: &str) -> String {
     let label = "PRIVATE KEY";
@@ -20,7 +27,7 @@ fn pem(seed: &str) -> String {
 
 #[test]
 fn a_minted_persona_verifies_with_its_pin() {
-    let sandbox = stored();
+    let sandbox = stored_without_sources();
     sandbox
         .run("verify pilot.yaml")
         .exits(0)
@@ -31,7 +38,7 @@ fn a_minted_persona_verifies_with_its_pin() {
 
 #[test]
 fn a_published_registry_confers_and_can_be_signed_again() {
-    let sandbox = stored();
+    let sandbox = stored_without_sources();
     pilot_is(&sandbox, "Mythical", &format!("--offline {}", source("harbour", "site")));
     sandbox.run("verify site --require-signed").exits(0);
     sandbox
@@ -58,7 +65,7 @@ fn the_list_of_sources_and_the_cache_are_read() {
 
 #[test]
 fn the_keystore_is_read_and_keys_are_still_written_that_way() {
-    let sandbox = stored();
+    let sandbox = stored_without_sources();
     let (rare, epic) =
         (pem(&format!("AMD{}", "AwMD".repeat(10))), pem(&format!("AsL{}", "CwsL".repeat(10))));
     assert_eq!(sandbox.read(&sandbox.key_file(RARE)), rare);
@@ -68,7 +75,7 @@ fn the_keystore_is_read_and_keys_are_still_written_that_way() {
     assert_eq!(sandbox.run("handshake present").json()["did"], did(EPIC));
     assert_eq!(sandbox.run("handshake present --as pilot.dtwq7s").json()["did"], did(RARE));
     sandbox.edit("pilot.yaml", "Lock keeper", "Pilot");
-    sandbox.run("mint pilot.yaml").exits(0).says("pilot.dtwq7s.key");
+    sandbox.run("mint pilot.yaml --as pilot.dtwq7s").exits(0).says("pilot.dtwq7s.key");
 }
 
 /// The fixtures of a pilot whose key went from one that rolls Rare to one that rolls Common.
@@ -120,16 +127,15 @@ fn a_remembered_revocation_is_read() {
 }
 
 #[test]
-fn a_signed_agent_card_verifies_and_a_list_of_signers_is_known_as_ours() {
+fn a_signed_agent_card_verifies_and_a_list_of_signers_is_written_the_same() {
     let sandbox = rotated();
     sandbox.run("verify agent-card.json --strict").exits(0).says(&did(COMMON));
-    sandbox.write("old.yaml", stored().bytes("pilot.yaml"));
-    sandbox.run("export old.yaml --to allowed-signers -o allowed_signers").exits(0);
+    sandbox.run("export pilot.persona.yaml --to allowed-signers -o allowed_signers").exits(0);
 }
 
 /// What `apply`, `import` and `mint` leave behind.
 fn worn() -> Sandbox {
-    let sandbox = stored();
+    let sandbox = stored_without_sources();
     copy_folder(&repository("tests/fixtures/stored/worn"), &sandbox, ".");
     sandbox
 }
@@ -137,7 +143,13 @@ fn worn() -> Sandbox {
 #[test]
 fn an_applied_block_is_updated_in_place_and_removed() {
     let sandbox = worn();
-    sandbox.run("apply pilot.yaml AGENTS.md").exits(0);
+    sandbox.run("apply pilot.yaml AGENTS.md --check").exits(0);
+    sandbox.write("copy.md", sandbox.read("AGENTS.md"));
+    sandbox.edit("copy.md", "in turn.", "in turn.\n\nMind the weir.");
+    sandbox.run("apply --remove copy.md").exits(2).says("would be lost: \"Mind the weir.\"\n");
+    sandbox.edit("pilot.yaml", "Lock keeper", "Pilot");
+    sandbox.run(&format!("mint pilot.yaml --key {}", sandbox.key_file(RARE))).exits(0);
+    sandbox.run("apply pilot.yaml AGENTS.md").exits(0).says("UPDATED");
     assert_eq!(sandbox.read("AGENTS.md").matches("openagent:begin").count(), 1);
     sandbox.run("apply pilot.yaml AGENTS.md --remove").exits(0);
     assert_eq!(sandbox.read("AGENTS.md"), "# Harbour\n\nRun the tests first.\n");
@@ -166,7 +178,7 @@ fn the_record_of_a_key_is_read() {
 #[test]
 fn the_record_of_an_export_is_read() {
     let sha256 = |bytes: &[u8]| hex::encode(Sha256::digest(bytes));
-    let (sandbox, line) = (stored(), "export pilot.yaml --to prompt -o prompt.md");
+    let (sandbox, line) = (stored_without_sources(), "export pilot.yaml --to prompt -o prompt.md");
     sandbox.write("prompt.md", "Of no shape that we write.\n");
     sandbox.run(line).exits(2).says("--force");
     let path = sandbox.path("prompt.md").canonicalize().unwrap();

@@ -34,7 +34,7 @@ pub fn with_pilot() -> Sandbox {
 pub fn enlist(sandbox: &Sandbox, id: &str, seed: u8) {
     sandbox.write(&format!("home/keys/{id}.key"), pem(seed));
     sandbox.write(&format!("{id}.persona.yaml"), persona(id));
-    sandbox.run(&format!("mint {id}.persona.yaml")).exits(0).says(&did(seed));
+    sandbox.run(&format!("mint {id}.persona.yaml --as {id}")).exits(0).says(&did(seed));
 }
 
 /// A sandbox with `pilot.persona.yaml` and `mate.persona.yaml`, and their keys in its keystore.

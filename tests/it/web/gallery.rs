@@ -33,10 +33,7 @@ fn every_reference_is_a_file_of_the_site() {
 fn the_downloads_verify() {
     let sandbox = cast();
     sandbox.run("gallery cast -o site").exits(0);
-    assert_eq!(
-        sandbox.bytes("site/agents/reed/reed.agent.yaml"),
-        sandbox.bytes("cast/reed.persona.yaml")
-    );
+    sandbox.run("verify site/agents/reed/reed.agent.yaml").exits(0);
     sandbox.run("verify --require-signed site/agents/reed/card.png").exits(0);
 }
 

@@ -24,6 +24,8 @@ fn the_check_page_gives_each_verdict() {
     let mut index = listing(1);
     index["revoked"] = serde_json::json!([{ "did": did(EPIC) }]);
     publish(&sandbox, "site", &index, HARBOUR);
+    publish(&sandbox, "before", &listing(0), HARBOUR);
+    publish(&sandbox, "after", &index, HARBOUR);
     let remote = persona("reed").replace("generated", &format!("{}/face.png", harbour.url));
     sandbox.minted("reed.yaml", &remote, EPIC);
     sandbox.minted("arabic.yaml", &persona("reed").replace("Reed", "مساعد ذكي"), EPIC);
@@ -59,7 +61,8 @@ fn the_make_page_gives_files_that_the_command_line_takes_as_its_own() {
         let file = format!("downloads/{id}.persona.yaml");
         sandbox.run(&format!("card {file} -o downloads/{id}.card.png --check")).exits(0);
         sandbox.edit(&file, "Assistant", "Ferry captain");
-        let minted = sandbox.run(&format!("mint {file} --json")).exits(0).json();
+        let minted =
+            sandbox.run(&format!("mint {file} --key downloads/{id}.key --json")).exits(0).json();
         assert_eq!(minted["did"], card.exits(0).json()["did"]);
         sandbox.run(&format!("verify {file} --strict")).exits(0);
     }

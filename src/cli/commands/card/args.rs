@@ -34,7 +34,7 @@ pub(in crate::cli) struct Args {
     /// The output file, whose extension picks the format [default: ID.card.EXT]
     #[arg(long, short, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
-    /// Let -o replace a picture or video that is not a card
+    /// Replace a file that is not an earlier card of this agent
     #[arg(long)]
     pub(super) force: bool,
     /// Write into this folder, skipping cards that are up to date
@@ -50,9 +50,9 @@ pub(in crate::cli) struct Args {
         help = "png, jpg, svg, apng, gif, webp or mp4"
     )]
     format: Option<CardFormat>,
-    /// How the card looks
-    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
-    design: Design,
+    /// How the card looks [default: foil; for --check, any]
+    #[arg(long, value_enum, value_name = "NAME")]
+    design: Option<Design>,
     /// Render a still
     #[arg(long = "static", visible_aliases = ["png", "no-animate"])]
     still: bool,
@@ -192,7 +192,7 @@ impl Args {
 
     /// In a fleet, a card that is up to date is left as it is.
     pub(super) fn request(&self, is_fleet: bool) -> Result<Request> {
-        let defaults = CardOptions::new(self.format()?).design(self.design);
+        let defaults = CardOptions::new(self.format()?).design(self.design.unwrap_or_default());
         let mut options = CardOptions {
             width: self.width,
             frames: self.frames.unwrap_or(defaults.frames),
@@ -208,7 +208,7 @@ impl Args {
         options.clip = self.audio.as_deref().map(Soundtrack::load).transpose()?.map(Arc::new);
         let site_budget = self.site.map(|site| site.budget(&options)).transpose()?;
         let destination = match self.out.clone() {
-            Some(path) => Destination::File { path, force: self.force },
+            Some(path) => Destination::File(path),
             None => Destination::Folder(self.out_dir.clone().unwrap_or_default()),
         };
         let written = if is_fleet { Mode::Refresh } else { Mode::Write };
@@ -217,6 +217,8 @@ impl Args {
             budget: site_budget.into_iter().chain(self.max_size).min(),
             destination,
             mode: if self.check { Mode::Check } else { written },
+            force: self.force,
+            any_design: self.design.is_none(),
             may_mint: !self.no_sign,
             sources: self.audio.iter().cloned().collect(),
         })

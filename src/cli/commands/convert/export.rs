@@ -45,7 +45,7 @@ pub(in crate::cli) struct Args {
     /// Write each persona into this folder, named after its id
     #[arg(long, value_name = "DIR", conflicts_with = "out")]
     out_dir: Option<PathBuf>,
-    /// Replace a file that is not an earlier export, or was edited since
+    /// Replace a file that this machine did not export, or that was edited since; export an agent without its limits
     #[arg(long)]
     force: bool,
     /// For a2a: the AgentCard to sign
@@ -91,9 +91,6 @@ impl Args {
             return Err(Error::usage("--card goes with --to a2a"));
         }
         let is_one_file = matches!(self.to, Target::A2a | Target::AllowedSigners);
-        if self.registries.names_any() && !is_one_file {
-            return Err(Error::usage("--registry goes with --to a2a and --to allowed-signers"));
-        }
         if self.out_dir.is_some() && is_one_file {
             return Err(Error::usage("this export is one file").with_hint("pass -o FILE"));
         }
@@ -180,7 +177,7 @@ fn signers(context: &Context, files: &[PathBuf], output: &Output) -> Result<Repo
         allowed_signers::list(context, &Inputs::gather(files), output)?;
     let personas = count(report.signers.len(), "persona");
     let text = match &report.out {
-        Some(out) => Text::verdict(true, "EXPORTED")
+        Some(out) => Text::verdict(report.ok, "EXPORTED")
             .plain(format!("{out} (allowed signers, for {personas})"))
             .end(),
         None => Text::new(),

@@ -4,12 +4,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::Value;
 
 use crate::cli::advice;
-use crate::cli::flags::Global;
+use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Format, Report};
 use crate::cli::terminal::{self, Text};
 use crate::convert::IMPORTERS;
-use crate::ops::Outcome;
 use crate::ops::import::{self, Agent, Output, Request, SourceOutcome, Status};
+use crate::ops::{Context, Outcome};
 use crate::system::files;
 use crate::text::count;
 use crate::{Error, Result};
@@ -43,6 +43,8 @@ pub(in crate::cli) struct Args {
     /// Show what each card would say, and write nothing
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    registries: RegistryFlags,
 }
 
 /// More than this would no longer be a short list.
@@ -54,7 +56,7 @@ fn format_names() -> PossibleValuesParser {
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
-    let Args { sources, out_dir, from, mint, exclude, dry_run } = args;
+    let Args { sources, out_dir, from, mint, exclude, dry_run, registries } = args;
     let is_many = sources.len() > 1 || sources.iter().any(|source| source.is_dir());
     let request = Request {
         sources,
@@ -64,7 +66,8 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
         exclude,
         dry_run,
     };
-    let outcome = import::import(&global.context()?, &request)?;
+    let context = Context::new(global.settings().registries(&registries))?;
+    let outcome = import::import(&context, &request)?;
     let closing = closing(&outcome.report, &out_dir, dry_run);
     Ok(print(outcome, is_many, closing, global.format()))
 }
@@ -146,6 +149,10 @@ fn describe(Outcome { report: agent, warnings }: Outcome<Agent>) -> Report {
         .append(&preview(&agent))
         .field_if("updated", list(&agent.updated))
         .field_if("kept yours", list(&agent.kept))
+        .field_if(
+            "note",
+            agent.signed_edits.then_some("signed again, with the edits since its last signature"),
+        )
         .field_if("defaulted", if_news(&agent.defaulted))
         .field_if("left out", if_news(&agent.left_out));
     let report = Report::success(&agent, text).with_content(agent.persona.map(String::into_bytes));
@@ -195,13 +202,7 @@ fn closing(sources: &[SourceOutcome], out_dir: &Path, is_dry_run: bool) -> Text 
         let folder = files::folder_of(key).display();
         format!("{folder} (back them up: nothing else can sign as these agents)")
     });
-    let verb = if agents.iter().any(|agent| agent.is_suspect) {
-        "verify"
-    } else if agents.iter().any(|agent| agent.summary.did.is_none()) {
-        "mint"
-    } else {
-        "card"
-    };
+    let verb = if agents.iter().any(|agent| agent.summary.did.is_none()) { "mint" } else { "card" };
     let total = count(agents.len(), "agent");
     let next = if is_dry_run {
         "nothing was written; run it again without --dry-run".to_owned()

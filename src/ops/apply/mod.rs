@@ -1,28 +1,35 @@
 //! Keeping a persona's voice in the files that its agent runs on.
 
+mod edit;
+
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use self::edit::{edit, open};
 use super::{Code, Context, Input, Inputs, Outcome, shown};
-use crate::convert::apply::{Block, BlockOwner, Host, Search, Target};
-use crate::persona::{face, file_name};
-use crate::resolver::Purpose;
-use crate::system::files::{self, Keep};
+use crate::convert::apply::{BlockOwner, Search, Target};
+use crate::persona::file_name;
+use crate::system::files;
 use crate::system::paths;
-use crate::trust::provenance::{self, Provenance};
-use crate::{Diagnostic, Error, Persona, Result, limits};
+use crate::trust::provenance;
+use crate::{Diagnostic, Error, Persona, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// With `force`, another persona's block is replaced.
-    Write {
-        force: bool,
-    },
+    /// With `force`, another persona's block is replaced, and so is one that was edited by hand.
+    Write { force: bool },
     /// Write nothing, and report what differs.
     Check,
-    Remove,
+    /// With `force`, a block that was edited by hand is removed too.
+    Remove { force: bool },
+}
+
+impl Mode {
+    fn removes(self) -> bool {
+        matches!(self, Self::Remove { .. })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -69,17 +76,12 @@ struct Wearer {
 impl Wearer {
     fn load(context: &Context, input: &Input, mode: Mode) -> Result<(Self, Option<Diagnostic>)> {
         let (persona, caution) = input.persona_to_copy()?;
-        let face = context.local_face(&persona, Purpose::Show);
-        let verdict = provenance::verify(&persona, face::found(&face));
-        let did = match context.verifier()?.unless_revoked(verdict) {
-            Provenance::Verified(proof) => Some(proof.did().clone()),
-            Provenance::Unsigned => None,
+        let did = if mode.removes() {
             // Its words are not written, and a voice that went bad must be easy to take out.
-            Provenance::Broken(_) if mode == Mode::Remove => provenance::claimed_did(&persona),
-            Provenance::Broken(cause) if cause.cause() == Code::SignatureBroken => {
-                return Err(cause.with_hint("if the change is yours, sign it again"));
-            }
-            Provenance::Broken(cause) => return Err(cause),
+            provenance::claimed_did(&persona)
+        } else {
+            let profile = context.grade_words(persona.clone())?;
+            profile.require_usable().map(|()| profile.did().cloned())?
         };
         let owner = BlockOwner::new(&persona, did.as_ref());
         Ok((Self { name: input.name(), persona, owner }, caution))
@@ -113,7 +115,7 @@ pub fn apply(context: &Context, request: &Request) -> Result<Outcome<Vec<Item>>>
     }
     let are_hosts = |paths: &[PathBuf]| !paths.iter().any(|path| names_personas(path));
     match paths.as_slice() {
-        _ if *mode == Mode::Remove && are_hosts(paths) => Ok(strip(paths)),
+        _ if mode.removes() && are_hosts(paths) => Ok(strip(paths, *mode)),
         [first, hosts @ ..] if !hosts.is_empty() && !first.is_dir() && are_hosts(hosts) => {
             Ok(to_files(context, &Input::new(first), hosts, *mode))
         }
@@ -146,12 +148,12 @@ fn to_files(context: &Context, input: &Input, hosts: &[PathBuf], mode: Mode) -> 
 }
 
 /// Takes every block out of these files, whoever's it is.
-fn strip(hosts: &[PathBuf]) -> Outcome<Vec<Item>> {
+fn strip(hosts: &[PathBuf], mode: Mode) -> Outcome<Vec<Item>> {
     let items = |file: &PathBuf| {
-        let outcomes: Vec<Result<_>> = match open(file, Mode::Remove) {
+        let outcomes: Vec<Result<_>> = match open(file, mode) {
             // A file with no prompt is tried too, for its error.
             Ok((_, host)) => (0..host.agents().count().max(1))
-                .map(|slot| edit(&Target::new(file, slot), None, Mode::Remove))
+                .map(|slot| edit(&Target::new(file, slot), None, mode))
                 .collect(),
             Err(fault) => vec![Err(fault)],
         };
@@ -192,7 +194,7 @@ fn to_own_files(
             Some(Ok(source)) if targets.iter().all(|it| it.key() != source.key()) => {
                 targets.push(source)
             }
-            Some(Err(cause)) if targets.is_empty() && mode != Mode::Remove => {
+            Some(Err(cause)) if targets.is_empty() && !mode.removes() => {
                 warnings.push(cause.about(format_args!("passed over {}", wearer.name)).into());
             }
             _ => {}
@@ -212,7 +214,7 @@ fn to_own_files(
     }
     for (wearer, target) in &jobs {
         let outcome = match claims.get(&target.key()).map(Vec::as_slice) {
-            Some(all @ [_, _, ..]) if mode != Mode::Remove => {
+            Some(all @ [_, _, ..]) if !mode.removes() => {
                 Err(Error::usage(format!("several personas claim it: {}", all.join(", ")))
                     .with_hint("name the one that it is to have, and the file"))
             }
@@ -226,7 +228,7 @@ fn to_own_files(
         unreported.map(|(file, fault)| Item { name: tidy(file), outcome: Err(fault.clone()) }),
     );
     // A check of nothing must not pass.
-    if items.is_empty() && mode != Mode::Remove {
+    if items.is_empty() && !mode.removes() {
         let fault =
             Error::usage("no file here bears the block of one of these personas, or is its source")
                 .with_code(Code::SourceNotFound)
@@ -241,99 +243,4 @@ fn to_own_files(
 
 fn tidy(file: &Path) -> String {
     shown(file.strip_prefix(".").unwrap_or(file))
-}
-
-/// The file's bytes, if it exists, and its prompts.
-fn open(file: &Path, mode: Mode) -> Result<(Option<Vec<u8>>, Host)> {
-    let is_there = file.symlink_metadata().is_ok() || mode == Mode::Remove;
-    let bytes = is_there.then(|| files::read(file, limits::IMPORT)).transpose()?;
-    // A link's own name says nothing of what it leads to.
-    let host = Host::open(&paths::real(file), bytes.as_deref())?;
-    Ok((bytes, host))
-}
-
-fn edit(
-    Target { file, slot, .. }: &Target,
-    wearer: Option<&Wearer>,
-    mode: Mode,
-) -> Result<Outcome<Report>> {
-    let ((old, host), slot) = (open(file, mode)?, *slot);
-    let present = host.block(slot)?;
-    if let Some((found, wearer)) = present.as_ref().map(|it| &it.owner).zip(wearer)
-        && !found.admits(&wearer.owner)
-    {
-        let refusal = Error::usage(format!("it holds the block of another persona, {found}"));
-        match mode {
-            Mode::Write { force: false } => {
-                return Err(refusal.with_code(Code::WouldOverwrite).with_hint("remove that block"));
-            }
-            Mode::Remove => return Err(refusal.with_hint("name the file alone to remove it")),
-            _ => {}
-        }
-    }
-    let (mut removed, mut added, mut warning) = (Vec::new(), Vec::new(), None);
-    let status = match (wearer.filter(|_| mode != Mode::Remove), &present) {
-        (None, None) => Status::Unchanged,
-        (None, Some(_)) => {
-            match host.without(slot)? {
-                None if !file.is_symlink() => files::remove_alone(file)?,
-                rest => files::replace(file, &host.bytes(), &rest.unwrap_or_default())?,
-            }
-            Status::Removed
-        }
-        (Some(wearer), _) => {
-            let edited = host.with(slot, &Block::new(&wearer.persona, &wearer.owner))?;
-            limits::IMPORT
-                .check(edited.bytes().len())
-                .map_err(|cause| cause.about("with the block"))?;
-            warning = edited.overflow(&host, file);
-            let wanted = edited.block(slot)?.map(|block| block.lines).unwrap_or_default();
-            let had = present.as_ref().map_or(&[][..], |block| &block.lines);
-            (removed, added) = difference(had, &wanted);
-            match (mode, &old) {
-                _ if had == wanted => Status::Unchanged,
-                (Mode::Check, _) if present.is_some() => Status::Drifted,
-                (Mode::Check, _) => Status::Missing,
-                (_, None) => {
-                    files::write(file, &edited.bytes(), Keep::Durable).map(|()| Status::Added)?
-                }
-                (_, Some(old)) => {
-                    files::replace(file, old, &edited.bytes())?;
-                    if present.is_some() { Status::Updated } else { Status::Added }
-                }
-            }
-        }
-    };
-    let report = Report {
-        ok: !matches!(status, Status::Missing | Status::Drifted),
-        file: tidy(file),
-        persona: wearer.map(|wearer| wearer.name.clone()),
-        id: wearer
-            .map(|it| &it.owner)
-            .or(present.as_ref().map(|it| &it.owner))
-            .map(|it| it.id.clone()),
-        status,
-        line: present.map(|block| block.line),
-        removed,
-        added,
-    };
-    Ok(Outcome::new(report, warning))
-}
-
-/// The lines that only one side has. Where those are none, all that lie between the first
-/// difference and the last.
-fn difference(old: &[String], new: &[String]) -> (Vec<String>, Vec<String>) {
-    let same = |(a, b): &(&String, &String)| a == b;
-    let start = old.iter().zip(new).take_while(same).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
-    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
-    let only = |these: &[String], those: &[String]| -> Vec<String> {
-        let those: HashSet<&String> = those.iter().collect();
-        these.iter().filter(|line| !line.is_empty() && !those.contains(line)).cloned().collect()
-    };
-    match (only(old, new), only(new, old)) {
-        (removed, added) if removed.is_empty() && added.is_empty() => (old.to_vec(), new.to_vec()),
-        both => both,
-    }
 }

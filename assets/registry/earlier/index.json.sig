@@ -1,0 +1,1 @@
+CupwPyTjt7AlibwtuPK2YYGIWViALNHVI8wk2UsDhywX95brvqxQ0Bv0CIEGtbVilwJgtDqAg74lbUOyfdTXAg==

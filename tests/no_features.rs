@@ -1,0 +1,12 @@
+//! What a build with no features must get right. `.ci/run` runs it in that build too.
+
+use openagent::{Persona, Verdict, Verifier};
+
+/// It has no decoder, and the portrait in a card is pinned by its pixels.
+#[test]
+fn a_portrait_that_came_out_of_a_card_breaks_no_signature() {
+    let load = || Persona::load("tests/fixtures/stored/adopted/reed.persona.yaml").unwrap();
+    assert_eq!(Verifier::offline().verify(load()).verdict(), Verdict::Verified);
+    let other = load().with_face(std::fs::read("examples/faces/tern.png").unwrap()).unwrap();
+    assert_eq!(Verifier::offline().verify(other).verdict(), Verdict::Broken);
+}
