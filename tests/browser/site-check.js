@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { HANDS, choose } from "./hands.js";
@@ -125,14 +126,61 @@ test("a card on another site is fetched only after a click", () =>
     await verdict(page, "verified");
   }));
 
-test("a registry that cannot be read leaves a card partly checked", () =>
+test("a registry that cannot be read leaves a card unconfirmed", () =>
   visit(CHECK, { expected: /404/ }, async (page) => {
     const gone = JSON.stringify([{ name: "gone", url: `${site}/gone.json`, key: registryKey }]);
     await page.evaluate((gone) => localStorage.setItem("openagent:registries:1", gone), gone);
     await page.reload();
-    await give(page, "reed.png", "partly-verified");
-    assert.match(await text(page, "#gaps"), /revoked/);
+    await give(page, "reed.png", "unconfirmed");
+    assert.match(await text(page, "#result"), /could not say if the key is revoked/);
   }));
+
+/** Serves the registry in `host.folder`, or nothing, and tells browsers to keep it for an hour. */
+async function registryHost(context) {
+  const host = { folder: "before" };
+  const server = createServer((request, response) => {
+    response.writeHead(host.folder ? 200 : 404, { "access-control-allow-origin": "*", "cache-control": "max-age=3600" });
+    response.end(host.folder ? readFileSync(`${host.folder}/index.json${request.url.endsWith(".sig") ? ".sig" : ""}`) : "");
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  context.after(() => server.close().closeAllConnections());
+  return Object.assign(host, { origin: `http://127.0.0.1:${server.address().port}` });
+}
+
+async function trust(page, name, url) {
+  await page.$eval("#registries", (panel) => (panel.open = true));
+  for (const [field, value] of Object.entries({ name, url, key: registryKey })) await page.fill(`[name=${field}]`, value);
+  await page.click("text=Trust this registry");
+  await page.getByLabel(`Remove ${name}`).waitFor();
+}
+
+test("a revocation is seen at once, and stays when the registry is down or rolled back", async (context) => {
+  const host = await registryHost(context);
+  await visit(CHECK, { peer: host.origin, cached: true, expected: /404/ }, async (page) => {
+    await trust(page, "harbour", `${host.origin}/index.json`);
+    await give(page, "reed.png", "verified");
+    host.folder = "after";
+    await give(page, "reed.svg", "revoked");
+    for (host.folder of ["after", null, "before"]) {
+      await page.reload();
+      await give(page, "reed.png", "revoked");
+    }
+    // The rolled-back index cannot vouch for another key either.
+    await give(page, "plain.yaml", "unconfirmed");
+  });
+});
+
+test("registries that are added in two tabs are both kept", async (context) => {
+  const host = await registryHost(context);
+  await visit(CHECK, { peer: host.origin }, async (page) => {
+    const other = await page.context().newPage();
+    await other.goto(CHECK);
+    await trust(page, "first", `${host.origin}/first/index.json`);
+    await trust(other, "second", `${host.origin}/second/index.json`);
+    await page.reload();
+    assert.equal(await page.textContent("#registry-count"), "(2)");
+  });
+});
 
 test("a gallery's link checks its card", () =>
   visit(`${harbour}/cast/agents/pilot/index.html`, { ignoreHTTPSErrors: true }, async (page) => {

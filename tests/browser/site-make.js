@@ -51,6 +51,49 @@ test("leaving with an unsaved key asks first, and minting again keeps the key", 
     await standing(page, identity);
   }));
 
+const fingerprint = async (page) => (await page.innerText("#standing b")).match(/·(\w+)/)[1];
+
+async function mintAs(page, name) {
+  await standing(page, "Unsigned");
+  await page.fill("[name=name]", name);
+  await page.waitForFunction((name) => document.querySelector("#yaml").value.includes(name), name);
+  await page.click("#mint");
+  await standing(page, GRADED);
+  return fingerprint(page);
+}
+
+test("a second agent that is typed over a minted one gets its own key, after a question", () =>
+  visit(MAKE, {}, async (page) => {
+    const first = await mintAs(page, "Anchor");
+    const rename = async (name, answer) => {
+      await page.fill("[name=name]", name);
+      await standing(page, "Signature broken");
+      await page.click("#mint");
+      await page.locator("#renamed[open]").waitFor();
+      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+      await page.click(`text=${answer}`);
+    };
+    await rename("Anchors", "It is the same agent");
+    await standing(page, GRADED);
+    assert.equal(await fingerprint(page), first);
+
+    await rename("Buoy", "It is a new agent");
+    await page.getByText("Download that one first").waitFor();
+    await download(page, page.getByLabel("Download the key"));
+    await rename("Buoy", "It is a new agent");
+    await standing(page, GRADED);
+    assert.notEqual(await fingerprint(page), first);
+  }));
+
+test("a key is never offered under the name of a persona that was pasted in", () =>
+  visit(MAKE, {}, async (page) => {
+    await mintAs(page, "Anchor");
+    await page.fill("#yaml", readFileSync("pilot.yaml", "utf8"));
+    await standing(page, "pilot·");
+    assert.equal(await download(page, page.locator("#save")), "downloads/pilot.persona.yaml");
+    assert.equal(await download(page, page.getByLabel("Download the key")), "downloads/anchor.key");
+  }));
+
 test("a persona that has a key is signed again only with that key, or as a new identity", () =>
   visit(MAKE, { peer: harbour, ignoreHTTPSErrors: true }, async (page) => {
     const click = (control) => control.click();

@@ -19,21 +19,19 @@ export const phone = (width) => ({ viewport: { width, height: 640 }, hasTouch: t
 /**
  * Opens an address, runs `steps`, and checks that the page kept to itself.
  * @param {string} url
- * @param {import("playwright-core").BrowserContextOptions & { expected?: RegExp, peer?: string }} options
+ * @param {import("playwright-core").BrowserContextOptions & { expected?: RegExp, peer?: string, cached?: boolean }} options
  *   `expected` matches console errors to allow, and `peer` is one more origin that the page may reach.
+ *   `cached` keeps the browser's HTTP cache on, so a stray request is noted but cannot be blocked.
  * @param {(page: import("playwright-core").Page) => Promise<void>} steps
  */
-export async function visit(url, { expected, peer, ...options }, steps) {
+export async function visit(url, { expected, peer, cached, ...options }, steps) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const home = url.startsWith("file:") ? "file:" : `${new URL(url).origin}/`;
   const faults = [];
-  await context.route(
-    ({ href }) => !href.startsWith(home) && !href.startsWith(`${peer}/`),
-    (route) => {
-      faults.push(`a request for ${route.request().url()}`);
-      return route.abort();
-    },
-  );
+  const isStray = ({ href }) => !href.startsWith(home) && !href.startsWith(`${peer}/`) && !href.startsWith("blob:");
+  const note = (request) => faults.push(`a request for ${request.url()}`);
+  if (cached) context.on("request", (request) => isStray(new URL(request.url())) && note(request));
+  else await context.route(isStray, (route) => note(route.request()) && route.abort());
   const page = await context.newPage();
   page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));

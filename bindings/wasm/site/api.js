@@ -1,7 +1,7 @@
 // Answers the editor's page from the module, in place of its server. Saving a file is downloading it.
 
 import { Refusal, work } from "./engine.js";
-import { askForKey, isSafe, offer, save } from "./keep.js";
+import { askForKey, askIfAnother, isSafe, offer, save } from "./keep.js";
 import { at, element } from "./page.js";
 
 /** @typedef {import("../../../assets/web/editor/api.js").DiskFile} DiskFile */
@@ -14,8 +14,11 @@ export class Away extends Error {}
 let file = { name: null, text: await starter(), version: null, faceStamp: null };
 /** The fields of the last draft. @type {unknown} */
 let fields = null;
-/** One key for as long as the page is open, so that undoing a mint does not roll a second identity. */
-let key = "";
+/**
+ * The agent that was minted last. Its key is kept so that undoing a mint does not roll a second identity.
+ * @type {{ key: string, persona: string, stem: string, name: string } | null}
+ */
+let held = null;
 /** By `face.ref`. @type {Map<string, Uint8Array<ArrayBuffer>>} */
 const pictures = new Map();
 /** The worker has crashed, and the next one has not been given the pictures. */
@@ -59,17 +62,35 @@ function filesOf(text) {
   ];
 }
 
-/** @param {string} text */
+const nameOf = () => String(at(fields, ["name"]) ?? "");
+
+/** Whether the draft names the key that this page holds, another key, or none. */
+function keyInDraft() {
+  const named = at(fields, ["provenance", "created_by", "key"]);
+  if (typeof named !== "string") return "none";
+  const body = named.split("\n").find((line) => !line.startsWith("-----")) ?? named;
+  return held?.persona.includes(body) ? "held" : "other";
+}
+
+/** The key always goes by the name of the agent that it was minted for. @param {string} text */
 function offerAll(text) {
-  if (key) offer([{ label: "Key", name: `${stem()}.key`, content: key }, ...filesOf(text)]);
+  if (held) offer([{ label: "Key", name: `${held.stem}.key`, content: held.key }, ...filesOf(text)]);
 }
 
 /** @type {(text: string, request: { key?: string, rekey?: boolean }) => Promise<import("./types.js").Minted>} */
 const sign = (text, request) =>
   run("mint", text, request).catch(async (cause) => {
     if (cause.code !== "wrong-key") throw cause;
-    return sign(text, await askForKey(Boolean(request.key) && request.key !== key));
+    return sign(text, await askForKey(Boolean(request.key) && request.key !== held?.key));
   });
+
+/** A draft with another name or id may be the same agent renamed, or a second one typed over it. */
+async function keyToSignWith() {
+  if (!held) return {};
+  const isRenamed = stem() !== held.stem || nameOf() !== held.name;
+  const isAnother = isRenamed && keyInDraft() !== "other" && (await askIfAnother(held.name));
+  return isAnother ? { rekey: true } : { key: held.key };
+}
 
 /** @type {Record<string, (body: any) => Promise<unknown>>} */
 const ANSWERS = {
@@ -82,33 +103,33 @@ const ANSWERS = {
 
   async draft(request) {
     /** @type {Draft} */
-    const draft = await run("draft", "", { ...request, new: request.new && !key }, request.fetch);
+    const draft = await run("draft", "", { ...request, new: request.new && !held }, request.fetch);
     fields = draft.value ?? fields;
-    if (draft.card && key) draft.card.keyPath = "It is in this page alone, until you download it.";
+    if (draft.card && held) draft.card.keyPath = "It is in this page alone, until you download it.";
     return draft;
   },
 
   /** @param {Blob} picture */
   async face(picture) {
     const bytes = new Uint8Array(await picture.arrayBuffer());
-    const held = await run("face", bytes);
-    pictures.set(held.ref, bytes);
-    return held;
+    const taken = await run("face", bytes);
+    pictures.set(taken.ref, bytes);
+    return taken;
   },
 
   portrait: (request) => run("portrait", "", request),
 
   async save({ text }) {
     const files = filesOf(text);
-    offerAll(text);
+    if (keyInDraft() === "held" && stem() === held?.stem) offerAll(text);
     save(files);
     return (file = { name: files[0].name, text, version: text, faceStamp: null });
   },
 
   async mint({ text }) {
-    const minted = await sign(text, key ? { key } : {});
-    const isUnchanged = minted.persona === text && minted.key === key;
-    key = minted.key;
+    const minted = await sign(text, await keyToSignWith());
+    const isUnchanged = minted.persona === text && minted.key === held?.key;
+    held = { key: minted.key, persona: minted.persona, stem: stem(), name: nameOf() };
     offerAll(minted.persona);
     if (!isUnchanged) file = { name: `${stem()}.persona.yaml`, text: minted.persona, version: null, faceStamp: null };
     return { file, keyPath: isUnchanged ? null : `${stem()}.key`, warnings: minted.warnings };

@@ -2,7 +2,7 @@
 
 import { work } from "./engine.js";
 import { attempt, element } from "./page.js";
-import { showRegistries, suggestRegistry, trusted, watchRegistries } from "./registries.js";
+import { noteStates, suggestRegistry, trusted, watchRegistries } from "./registries.js";
 import { hideResult, showFigure, showResult } from "./result.js";
 
 /** @import { Verification } from "./types.js" */
@@ -32,7 +32,7 @@ async function showCards({ file, face, mayFetch }, found, isCurrent) {
   const caption = found.did ? "The genuine card, drawn afresh" : "Its card";
   showFigure("genuine", "Drawing…", caption);
   try {
-    const { bytes, warnings } = await work("redraw", { file, face, mayFetch, trusted }, GENUINE_WIDTH);
+    const { bytes, warnings } = await work("redraw", { file, face, mayFetch, trusted: [] }, GENUINE_WIDTH);
     const note = warnings.some(({ path }) => path === "face.ref") ? ". A robot stands in for its own picture, which is not at hand." : "";
     if (isCurrent()) showFigure("genuine", new Blob([bytes], { type: "image/png" }), caption + note);
   } catch (cause) {
@@ -50,12 +50,13 @@ async function check(read) {
     const asked = await read();
     if (!isCurrent()) return;
     subject = asked;
-    const { verification, grade, faults } = await work("check", { ...asked, trusted });
+    const registries = trusted();
+    const { verification, grade, states } = await work("check", { ...asked, trusted: registries });
+    noteStates(registries, states);
     if (!isCurrent()) return;
     progress.textContent = "";
     // A card that is verified whole has no use for its face's address.
     const isWhole = verification.kind && verification.verdict === "verified";
-    showRegistries(faults);
     showResult(asked.name, verification, grade, isWhole ? [] : (grade ?? verification).unfetched);
     await showCards(asked, verification, isCurrent);
   } catch (cause) {

@@ -8,6 +8,7 @@ const LARGEST_KEY = 1 << 16;
 
 const buttons = element("keep-files", HTMLElement);
 const dialog = element("other-key", HTMLDialogElement);
+const renamed = element("renamed", HTMLDialogElement);
 const chooser = element("key-file", HTMLInputElement);
 /** @type {Kept[]} */
 let offered = [];
@@ -49,22 +50,41 @@ export function save(files) {
   showSafe();
 }
 
+/** A page holds one key, so the one that it has must be safe before it takes another. @param {string} why */
+function requireKeySaved(why) {
+  if (offered.length > 0 && !isSafe(offered[0])) throw new Error(`${why} Download that one first, so that it is not lost.`);
+}
+
+/** Shows a dialog, and gives the value of the button that closed it. @param {HTMLDialogElement} question */
+async function answerTo(question) {
+  question.returnValue = "";
+  question.showModal();
+  await new Promise((closed) => question.addEventListener("close", closed, { once: true }));
+  return question.returnValue;
+}
+
+/** Asks whether the draft is another agent than the one that was minted under `name`. @param {string} name */
+export async function askIfAnother(name) {
+  element("renamed-from", HTMLElement).textContent = name;
+  const answer = await answerTo(renamed);
+  if (!answer) throw new Error("It was not minted.");
+  if (answer === "another") requireKeySaved("A new agent gets a new key, in place of the one in this page.");
+  return answer === "another";
+}
+
 /**
  * Asks how to sign a persona that has another key than this page's.
  * @param {boolean} wasWrong The key that was just chosen is not its key either.
  * @returns {Promise<{ key?: string, rekey?: boolean }>}
  */
 export async function askForKey(wasWrong) {
-  if (offered.length > 0 && !isSafe(offered[0])) {
-    throw new Error("This persona has another key than the one in this page. Download that one first, so that it is not lost.");
-  }
+  requireKeySaved("This persona has another key than the one in this page.");
   element("wrong-key", HTMLElement).hidden = !wasWrong;
-  [dialog.returnValue, chooser.value] = ["", ""];
-  dialog.showModal();
-  await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
+  chooser.value = "";
+  const answer = await answerTo(dialog);
   const chosen = chooser.files?.[0];
   if (chosen) return { key: await chosen.slice(0, LARGEST_KEY).text() };
-  if (dialog.returnValue === "rekey") return { rekey: true };
+  if (answer === "rekey") return { rekey: true };
   throw new Error("It was not minted.");
 }
 

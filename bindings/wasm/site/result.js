@@ -63,7 +63,7 @@ export function showResult(source, found, grade, unfetched) {
   element("gaps-part", HTMLElement).hidden = gaps.length === 0;
   element("contact-urls", HTMLElement).textContent = unfetched.join(" and ");
   element("contact-offer", HTMLElement).hidden = unfetched.length === 0;
-  element("face-offer", HTMLElement).hidden = !found.gaps.some((gap) => gap.code === "face-not-at-hand" || !found.kind);
+  element("face-offer", HTMLElement).hidden = !found.gaps.some((gap) => gap.code === "face-not-at-hand" || (!found.kind && gap.code !== "revocations-unknown"));
   document.documentElement.classList.add("checked");
   result.hidden = false;
   verdict.focus();

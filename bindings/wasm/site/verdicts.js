@@ -14,7 +14,7 @@ const OF_CARD = {
   unconfirmed: [
     "doubt",
     "Not confirmed",
-    "The persona inside is genuine. But the card shows something that cannot be confirmed here, and that a forger could have added.",
+    "The signature holds, but something below could not be confirmed here. Until it is, do not rely on this.",
   ],
   "qr-only": [
     "doubt",
@@ -29,16 +29,18 @@ const OF_CARD = {
 };
 
 /** @type {(verification: Verification) => Wording} */
-export function inWords({ verdict, kind, reason }) {
+export function inWords({ verdict, kind, reason, signed }) {
   if (!kind && verdict === "verified") return ["good", "Genuine", "The agent's key signed this persona, and it is unchanged since."];
   if (kind === "a2a") return [OF_CARD[verdict][0], OF_CARD[verdict][1], sentence(reason)];
-  if (!kind && verdict === "unconfirmed") return ["doubt", "No proof", "Nothing in this picture shows whose it is."];
+  if (!kind && !signed && verdict === "unconfirmed") return ["doubt", "No proof", "Nothing in this file shows whose it is."];
   return OF_CARD[verdict];
 }
 
 /** The library's fixes assume a command line. @type {Record<string, string | undefined>} */
 const FIXES = {
   "registry-not-trusted": "If you trust that registry, add it below.",
+  "revocations-unknown": "Try again when that registry answers. It is in the list below.",
+  unsigned: "Ask its author for a signed copy.",
   "video-not-read": "Compare the two by eye, ask for a PNG, or check the video with the openagent program.",
   "missing-font": "A page cannot use your fonts. Compare that text with the card, or use the openagent program.",
 };

@@ -5,15 +5,17 @@ import { tier, verify } from "./index.js";
 import { load } from "./modules.js";
 import { OpenAgentError, run } from "./run.js";
 
-/** @import { Options, Registry } from "./types.js" */
-/** @typedef {{ name: string, url: string, key: string }} Trusted */
+/** @import { Memory, Remembered } from "./run.js" */
+/** @typedef {{ name: string, url: string, key: string, memory?: Memory }} Trusted */
+/** @typedef {{ fault: string | null, memory: Memory }} State */
 /** @typedef {{ file: Uint8Array, face?: Uint8Array, trusted: Trusted[], mayFetch: boolean }} Question */
 
 const MIB = 1 << 20;
 
 /** Browsers do not say why a request failed. @type {import("./download.js").Fetch} */
 const reach = (url, init) =>
-  fetch(url, init).catch(() => {
+  // A copy from the browser's cache may be from before a key was revoked.
+  fetch(url, { ...init, cache: "no-cache" }).catch(() => {
     throw new Error("it did not answer, or does not let other sites' pages read it (CORS)");
   });
 
@@ -24,38 +26,30 @@ const read = (url, limit) =>
     throw new OpenAgentError({ code: "unreachable", message, hint: null, diagnostics: [] });
   });
 
-/** Fetches a registry, and verifies its index. @type {(trusted: Trusted) => Promise<Registry>} */
-async function readRegistry({ name, url, key }) {
+/**
+ * Fetches a registry afresh. The module says whether to believe it, and what to remember of it.
+ * @type {(trusted: Trusted) => Promise<{ registry: Remembered, state: State }>}
+ */
+async function readRegistry({ name, url, key, memory = { revoked: [], newest: "" } }) {
   const [indexUrl, signatureUrl] = ["", ".sig"].map((suffix) => {
     const file = new URL(url);
     file.pathname = file.pathname.replace(/\/$/, "/index.json") + suffix;
     return file.href;
   });
-  const [index, signature] = await Promise.all([read(indexUrl, 32 * MIB), read(signatureUrl, MIB)]);
-  const registry = { name: name || "new", index, signature, key };
-  await run("registries", "", null, { registries: [registry] });
-  if (name) return registry;
-  const own = (await new Response(index).json()).name;
-  return readRegistry({ name: typeof own === "string" && own ? own : new URL(url).host, url, key });
+  const answer = await Promise.all([read(indexUrl, 32 * MIB), read(signatureUrl, MIB)]).then(
+    ([index, signature]) => ({ index, signature }),
+    (cause) => ({ index: "", signature: "", unreachable: String(cause.message) }),
+  );
+  const registry = { name, key, memory, ...answer };
+  const { states } = await run("registries", "", null, { registries: [registry] });
+  return { registry, state: states[0] };
 }
 
-/** Those that verified, for as long as the page is open. @type {Map<string, Registry>} */
-const known = new Map();
+/** The registries as the last check read them, so that the card is drawn again as it was judged. @type {Remembered[]} */
+let lastRead = [];
 
-/** @param {Question} question */
-async function optionsFor({ face, trusted, mayFetch }) {
-  /** By the registry's name. @type {Map<string, string>} */
-  const faults = new Map();
-  const open = async (/** @type {Trusted} */ one) => {
-    const id = JSON.stringify(one);
-    const registry = known.get(id) ?? (await readRegistry(one).catch((cause) => void faults.set(one.name, cause.message)));
-    if (registry) known.set(id, registry);
-    return registry ?? [];
-  };
-  /** @type {Options} */
-  const options = { face, registries: (await Promise.all(trusted.map(open))).flat(), fetch: mayFetch ? reach : undefined };
-  return { options, faults };
-}
+/** @type {(question: Question, registries: Remembered[]) => import("./types.js").Options} */
+const optionsFor = ({ face, mayFetch }, registries) => ({ face, registries, fetch: mayFetch ? reach : undefined });
 
 /** The faces and organisations that the editor's drafts named. @type {import("./run.js").Fetched} */
 const fetchedForDrafts = new Map();
@@ -67,25 +61,28 @@ const tasks = {
   /** @param {string} url */
   readCard: (url) => read(url, 512 * MIB),
 
-  /** Returns its name. @param {Trusted} trusted */
-  tryRegistry: async (trusted) => (await readRegistry(trusted)).name,
+  /** With no name, a registry gets the one in its index. @type {(trusted: Trusted) => Promise<{ name: string, memory: Memory }>} */
+  async tryRegistry(trusted) {
+    const { registry, state } = await readRegistry({ ...trusted, name: trusted.name || "new" });
+    if (state.fault) throw new OpenAgentError({ code: "rejected", message: state.fault, hint: null, diagnostics: [] });
+    if (trusted.name) return { name: trusted.name, memory: state.memory };
+    const own = (await new Response(/** @type {BodyInit} */ (registry.index)).json()).name;
+    return tasks.tryRegistry({ ...trusted, name: typeof own === "string" && own ? own : new URL(trusted.url).host });
+  },
 
-  /** @param {Question} question */
+  /** `states` has an entry for each trusted registry. @param {Question} question */
   async check(question) {
-    const { options, faults } = await optionsFor(question);
+    const answers = await Promise.all(question.trusted.map(readRegistry));
+    lastRead = answers.map(({ registry }) => registry);
+    const options = optionsFor(question, lastRead);
     const verification = await verify(question.file, options);
-    for (const name of verification.ok ? faults.keys() : []) {
-      const message = `whether the registry '${name}' has revoked this key`;
-      verification.gaps.push({ path: "", code: "unreachable", message, hint: "see the list of registries below" });
-      if (verification.kind) verification.verdict = "partly-verified";
-    }
     // A persona's verdict is on its signature alone.
-    const isSignedPersona = !verification.kind && verification.verdict === "verified";
-    return { verification, grade: isSignedPersona ? await tier(question.file, options) : null, faults };
+    const isSignedPersona = !verification.kind && verification.ok;
+    return { verification, grade: isSignedPersona ? await tier(question.file, options) : null, states: answers.map(({ state }) => state) };
   },
 
   /** @type {(question: Question, width: number) => Promise<import("./types.js").Card>} */
-  redraw: async (question, width) => run("redraw", question.file, width, (await optionsFor(question)).options),
+  redraw: (question, width) => run("redraw", question.file, width, optionsFor(question, lastRead)),
 
   /** @type {(operation: string, file: string | Uint8Array, request: unknown, face?: Uint8Array, mayFetch?: boolean) => Promise<any>} */
   edit: (operation, file, request, face, mayFetch) =>
