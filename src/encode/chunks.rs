@@ -38,7 +38,8 @@ pub(crate) fn chunks(png: &[u8]) -> Result<Vec<Chunk<'_>>> {
     let mut rest = png.strip_prefix(SIGNATURE).ok_or_else(|| Error::syntax("not a PNG file"))?;
     let mut all = Vec::new();
     loop {
-        let (chunk, crc, after) = split(rest).ok_or_else(|| damaged("it is cut short"))?;
+        let (chunk, crc, after) =
+            split(rest).ok_or_else(|| damaged("it is cut short").with_hint("download it again"))?;
         if checksum(&chunk.kind, chunk.data) != *crc {
             return Err(damaged("a chunk fails its checksum"));
         }

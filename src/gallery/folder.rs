@@ -35,9 +35,8 @@ pub(crate) struct SiteFolder {
 impl SiteFolder {
     /// Checks that a gallery may be written here, and writes nothing.
     pub(crate) fn check(root: &Path, site: &Site, inputs: &[&Path]) -> Result<()> {
-        let refuse = |message: String| {
-            Err(Error::usage(message).with_hint("choose a new or empty folder, such as site"))
-        };
+        let refuse =
+            |message: String| Err(Error::usage(message).with_hint("choose a new or empty folder"));
         if root.exists() && !root.is_dir() {
             return refuse(format!("the output {} is not a folder", root.display()));
         }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::editor::faces;
-use super::starter;
 pub use super::starter::{Answers, NAME, ROLE};
 use super::{Code, Context, Outcome, Summary, shown};
+use super::{signing, starter};
 use crate::persona::check::slug;
 use crate::persona::face::{Base, Face, Reference};
 use crate::persona::file_name;
@@ -81,6 +81,9 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
         let is_forced = matches!(destination, Destination::File { force: true, .. });
         let write = if is_forced { files::write } else { files::create };
         write(path, &persona.to_bytes(), Keep::Durable)?;
+        if let Ok(store) = context.keystore() {
+            store.start_afresh(&signing::owner_of(&persona, Some(path)))?;
+        }
     }
     let face = context.local_face(&persona);
     let fault = match &face {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Code, Context};
 use crate::system::files;
-use crate::trust::provenance::{self, claimed_did};
+use crate::trust::provenance::claimed_did;
 use crate::{Error, Persona, Result, limits};
 
 const WHAT: &str = "an earlier signed copy";
@@ -26,8 +26,8 @@ pub(super) fn check(
     })
 }
 
-/// Refuses to replace `copy` unless this home wrote it, or it is intact under the key that signs
-/// now. `is_key_meant` says that the user asked for that key, so it may differ from the copy's.
+/// Refuses to replace `copy` unless this home wrote it, or it says nothing that the new copy does not.
+/// `is_key_meant` says that the user asked for that key, so it may differ from the copy's.
 pub(super) fn check_replaceable(
     context: &Context,
     file: Option<&Path>,
@@ -46,11 +46,13 @@ pub(super) fn check_replaceable(
             .with_code(Code::WouldOverwrite)
             .with_hint("choose another name, or sign with that key if this is the same agent"));
     }
-    // No signature covers a comment, so someone may have added one to an intact copy.
-    let is_kept = |line: &str| !line.contains('#') || signed.document().text().contains(line);
-    let is_intact = has_same_key
-        && provenance::verify(&old, None).verified().is_some()
-        && old.document().text().lines().all(is_kept);
+    // Another time of signing changes these two lines alone.
+    let is_kept = |line: &str| {
+        line.contains("signed_at")
+            || line.contains("signature")
+            || signed.document().text().contains(line)
+    };
+    let is_intact = has_same_key && old.document().text().lines().all(is_kept);
     files::check_replaceable(copy, limits::PERSONA, WHAT, |old| {
         is_intact || context.outputs().include(copy, old)
     })

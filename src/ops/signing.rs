@@ -8,6 +8,8 @@ use crate::identity::keystore::{Assigned, Owner, file_stem, supplied};
 pub use crate::identity::keystore::{Reuse, StoredKey};
 use crate::identity::{canonical, sha256_hex};
 use crate::persona::face::{self, Base, Face};
+use crate::profile::findings_on_key;
+use crate::profile::verdict::Findings;
 use crate::system::clock::Clock;
 use crate::system::files::{self, Keep};
 use crate::system::paths;
@@ -125,7 +127,7 @@ impl Signing<'_> {
             Signer::Given(given) => return Ok(plain(given.clone())),
             Signer::Own(reuse) => *reuse,
         };
-        let owner = self.owner(self.file.or(self.copy));
+        let owner = owner_of(self.persona, self.file.or(self.copy));
         let store = || match context.supplied_keys()? {
             keys if keys.is_empty() => context.keystore(),
             _ => Err(supplied::no_key_is_made()),
@@ -156,7 +158,7 @@ impl Signing<'_> {
             return Ok(());
         };
         let (did, saved) = (stored.key.did(), self.copy.or(self.file));
-        let owner = self.owner(saved);
+        let owner = owner_of(self.persona, saved);
         if let (Some(old), None) = (claimed_did(self.persona).filter(|old| *old != did), self.copy)
         {
             store.abandon(&old, &owner)?;
@@ -166,17 +168,18 @@ impl Signing<'_> {
             || saved.and_then(|file| find::beside(file, &did, self.persona.id())).is_some()
             || given.is_some() && store.find(&did, self.persona.id()).is_some();
         if is_found_again && !store.signs(&did, &owner.file) {
-            store.claim(&did, &owner)?;
+            store.claim(&did, &owner, claimed_did(self.persona) != Some(did.clone()))?;
         }
         Ok(())
     }
+}
 
-    fn owner(&self, file: Option<&Path>) -> Owner {
-        Owner {
-            id: file_stem(self.persona.id()),
-            file: file.map_or("-".to_owned(), |file| super::shown(&paths::real(file))),
-            content: sha256_hex(canonical(self.persona.value())),
-        }
+/// How the keystore knows a persona in this file, or on standard input.
+pub(super) fn owner_of(persona: &Persona, file: Option<&Path>) -> Owner {
+    Owner {
+        id: file_stem(persona.id()),
+        file: file.map_or("-".to_owned(), |file| super::shown(&paths::real(file))),
+        content: sha256_hex(canonical(persona.value())),
     }
 }
 
@@ -213,11 +216,18 @@ fn usable_face<'a>(
     }
 }
 
+/// Refuses a key that is revoked, or that one of the user's registries could not be asked about.
 pub(super) fn refuse_revoked(context: &Context, did: &Did) -> Result<()> {
-    let revoked = context.verifier()?.registries.refuse_revoked(did);
-    revoked.map_err(|cause| {
-        cause.with_fact("mayBeYours", true).with_hint("if the agent is yours, give it a new key")
+    let mut findings = Findings::default();
+    findings.extend(findings_on_key(did, &context.verifier()?.registries));
+    findings.judge(false).require_pass().map_err(|cause| match cause.cause() {
+        Code::Revoked => may_be_yours(cause),
+        _ => cause,
     })
+}
+
+pub(super) fn may_be_yours(revoked: Error) -> Error {
+    revoked.with_fact("mayBeYours", true).with_hint("if the agent is yours, give it a new key")
 }
 
 /// The changes, with the pin of the portrait if they add pins or the persona has that one.

@@ -19,7 +19,7 @@ use serde_json::Value;
 pub(crate) use self::extension::EXTENSION;
 use self::face::{Base, Face};
 use self::fields::Fields;
-use crate::document::{Document, emit};
+use crate::document::Document;
 use crate::system::files;
 use crate::{Diagnostic, Error, ErrorKind, Result, limits};
 
@@ -115,14 +115,16 @@ impl Persona {
     }
 
     /// The same values in a file with no comments, which no one signed and which may be private.
+    #[cfg(feature = "draw")]
     pub(crate) fn without_comments(&self) -> Result<Self> {
         let bare = Self::parse(match self.is_json() {
             true => format!("{:#}\n", self.value()),
-            false => emit::yaml(self.value()),
+            false => crate::document::emit::yaml(self.value()),
         })?;
         Ok(bare.based_at(self.base.clone()).with_given_face(self.given_face.clone()))
     }
 
+    #[cfg(feature = "draw")]
     pub(crate) fn is_json(&self) -> bool {
         self.document.text().trim_start().starts_with('{')
     }

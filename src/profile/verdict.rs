@@ -38,6 +38,7 @@ impl Verdict {
 
 /// A kind of thing that a check can find, from the gravest to the slightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "draw"), allow(dead_code))]
 pub(crate) enum Finding {
     Revoked,
     Broken,
@@ -89,7 +90,12 @@ impl Findings {
         let unchecked = self.0.iter().filter(|(finding, _)| *finding >= Finding::Unconfirmed);
         Judgement {
             verdict,
-            fault: gravest.filter(|_| !verdict.passes()).map(|(_, cause)| cause.clone()),
+            fault: gravest.filter(|_| !verdict.passes()).map(|(_, cause)| match cause.hint() {
+                Some(_) => cause.clone(),
+                None => cause
+                    .clone()
+                    .with_hint("do not rely on it; ask the agent's owner for a new copy"),
+            }),
             not_checked: unchecked.map(|(_, cause)| cause.clone().into()).collect(),
         }
     }

@@ -95,7 +95,10 @@ fn describe(Item { name, outcome }: &Item, annotate: bool) -> Report {
         }
     }
     if let (false, Some(persona)) = (report.ok, &report.persona) {
-        let fix = advice::command(&format!("apply {}", quoted(persona)), name);
+        let update = advice::command(&format!("apply {}", quoted(persona)), name);
+        let first =
+            if report.has_own_lines { "move your lines out of the block, then run " } else { "" };
+        let fix = format!("{first}{update}");
         text = text.fix(Some(&fix));
         if annotate {
             let message = format!("it does not hold the voice that {persona} gives");

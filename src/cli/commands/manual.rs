@@ -10,9 +10,11 @@ use serde_json::json;
 use crate::cli::Cli;
 use crate::cli::report::{Exit, Format, Report};
 use crate::cli::terminal::{self, Text};
+use crate::ops::{Code, Environment};
 use crate::system::files::{self, Keep};
+use crate::system::outputs::Outputs;
 use crate::text::count;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -60,19 +62,28 @@ pub(super) fn man(args: &ManArgs, format: Format) -> Result<Exit> {
     let Some(folder) = &args.out_dir else { return Ok(print("page", &page(command)?.1, format)) };
     files::create_folder(folder)?;
     let mut written = Vec::new();
-    write_pages(command, folder, &mut written)?;
+    write_pages(command, folder, &Outputs::of(&Environment::of_process()), &mut written)?;
     let summary = format!("{} in {}", count(written.len(), "page"), folder.display());
     let text = Text::verdict(true, "WROTE").plain(summary).end();
     Ok(Report::success(&json!({ "files": written }), text).print(format))
 }
 
-fn write_pages(command: &Command, folder: &Path, written: &mut Vec<String>) -> Result<()> {
+fn write_pages(
+    command: &Command,
+    folder: &Path,
+    outputs: &Outputs,
+    written: &mut Vec<String>,
+) -> Result<()> {
     let (name, roff) = page(command)?;
     let path = files::unlinked(folder, name)?;
+    let is_ours = |old: &[u8]| old == roff || outputs.include(&path, old);
+    files::check_replaceable(&path, limits::PERSONA, "a page that this machine wrote", is_ours)
+        .map_err(|error| error.with_code(Code::Usage).with_hint("move that file away"))?;
     files::write(&path, &roff, Keep::Derived)?;
+    outputs.remember(&path, &roff);
     written.push(path.display().to_string());
     let mut visible = command.get_subcommands().filter(|child| !child.is_hide_set());
-    visible.try_for_each(|child| write_pages(child, folder, written))
+    visible.try_for_each(|child| write_pages(child, folder, outputs, written))
 }
 
 /// A page's file name and text. Its examples are set here, since clap would run them together.

@@ -56,7 +56,7 @@ pub(super) enum Command {
     Mcp(mcp::Args),
     Registry(registry::Args),
     Org(org::Args),
-    /// Sign a persona; one with no key yet gets this home's own
+    /// Sign a persona as `mint` does, without pinning its face
     #[command(after_help = mint::SIGN_EXAMPLES)]
     Sign(mint::Args),
     Keygen(keys::KeygenArgs),

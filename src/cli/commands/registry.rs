@@ -152,6 +152,7 @@ fn add(dir: &Path, personas: &[PathBuf], listing: Listing, global: &Global) -> R
         Ok(Report::success(&report, text.end()).warn(warnings))
     });
     additions.finish()?;
+    terminal::warn(None, &context.registry_warnings());
     if global.format() == Format::Text && exit == Exit::Success {
         terminal::out(Text::new().field("next", sign_next(dir)).as_str());
     }

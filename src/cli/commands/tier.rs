@@ -6,7 +6,7 @@ use crate::cli::batch::Batch;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::{BOLD, Text};
-use crate::ops::{Inputs, Outcome, tier};
+use crate::ops::{Code, Inputs, Outcome, tier};
 
 /// Show a persona's tier and why it has it, its completeness and its badges
 #[derive(clap::Args)]
@@ -31,7 +31,11 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
 }
 
 fn describe(Outcome { report, warnings }: Outcome<tier::Report>) -> Report {
-    let (summary, next) = (&report.summary, advice::next_step(&report.summary));
+    let summary = &report.summary;
+    let next = match warnings.iter().any(|it| it.code == Code::PictureNotChecked) {
+        true => format!("check the card's picture: {}", advice::command("verify", &summary.file)),
+        false => advice::next_step(summary),
+    };
     let text = Text::new()
         .styled(BOLD, summary.friendly_id())
         .plain(format!(" ({}) — ", summary.file))

@@ -87,30 +87,48 @@ pub(crate) fn is_current(found: &[String], wanted: &[String]) -> bool {
 /// its persona gives now, if the persona is at hand.
 pub(crate) fn hand_written(found: &[String], wanted: Option<&[String]>) -> Vec<String> {
     let [marker, words @ .., _] = found else { return Vec::new() };
-    let sum = marker.split_once(SUM).and_then(|(_, rest)| rest.split(' ').next());
-    if sum == Some(&checksum(words)) {
-        return Vec::new();
-    }
-    let words: Vec<&String> = words.iter().filter(|line| !line.is_empty()).collect();
-    let is_unknown = |line: &&String| wanted.is_none_or(|wanted| !wanted.contains(line));
-    let misfits = misfits(&words);
-    // With no checksum, a persona that was edited looks the same as a block that was. Only a line
-    // that is out of place, or one line more than the persona gives, shows a hand.
+    let words: Vec<String> = words.iter().filter(|line| !line.is_empty()).cloned().collect();
     let is_longer =
         wanted.is_some_and(|it| words.len() + 2 > it.iter().filter(|l| !l.is_empty()).count());
-    let is_all_suspect = match (sum, wanted) {
-        (Some(_), Some(_)) => true,
-        (Some(_), None) => misfits.is_empty(),
-        (None, _) => is_longer,
+    let suspects = match sum_in(marker) {
+        Some(sum) => inserted(&words, sum).unwrap_or(&words).to_vec(),
+        // With no checksum, a persona that was edited looks the same as a block that was. Only a
+        // line that is out of place, or one line more than the persona gives, shows a hand.
+        None if is_longer => words,
+        None => misfits(&words),
     };
-    let suspects = if is_all_suspect { words } else { misfits };
-    suspects.into_iter().filter(is_unknown).cloned().collect()
+    suspects.into_iter().filter(|line| wanted.is_none_or(|it| !it.contains(line))).collect()
+}
+
+/// The words of a block that has no checksum, and so may hold edits that nothing shows.
+pub(crate) fn unproven(found: &[String]) -> Option<Vec<String>> {
+    let [marker, words @ .., _] = found else { return None };
+    let words = words.iter().filter(|line| !line.is_empty()).cloned();
+    sum_in(marker).is_none().then(|| words.collect())
+}
+
+fn sum_in(marker: &str) -> Option<&str> {
+    marker.split_once(SUM)?.1.split(' ').next()
+}
+
+/// The run of lines without which the rest has this checksum. It is empty if nothing was added.
+fn inserted<'a>(lines: &'a [String], sum: &str) -> Option<&'a [String]> {
+    if checksum(lines) == sum {
+        return Some(&[]);
+    }
+    // Each try hashes the block again, so a long block is not searched.
+    let is_short = lines.len() <= 64 && lines.iter().map(String::len).sum::<usize>() <= 1 << 14;
+    let count = if is_short { lines.len() } else { 0 };
+    (1..count)
+        .flat_map(|length| (0..=count - length).map(move |start| start..start + length))
+        .find(|run| checksum(&[&lines[..run.start], &lines[run.end..]].concat()) == sum)
+        .map(|run| &lines[run])
 }
 
 /// The lines that have no place in the prompt that we write.
-fn misfits<'a>(lines: &[&'a String]) -> Vec<&'a String> {
+fn misfits(lines: &[String]) -> Vec<String> {
     let mut heading = "";
-    let mut fits = |(index, line): &(usize, &&String)| match line.as_str() {
+    let mut fits = |(index, line): &(usize, &String)| match line.as_str() {
         VOICE_HEADING | SAMPLE_LEAD => {
             heading = if line.as_str() == VOICE_HEADING { VOICE_HEADING } else { SAMPLE_LEAD };
             true
@@ -120,5 +138,5 @@ fn misfits<'a>(lines: &[&'a String]) -> Vec<&'a String> {
         // The opening and the behavior come first.
         _ => *index < 2 || line.starts_with(SUBJECTS_LEAD),
     };
-    lines.iter().enumerate().filter(|line| !fits(line)).map(|(_, line)| *line).collect()
+    lines.iter().enumerate().filter(|line| !fits(line)).map(|(_, line)| line.clone()).collect()
 }

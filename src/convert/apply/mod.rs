@@ -10,7 +10,7 @@ mod slot;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::block::{Block, BlockOwner, hand_written, is_current};
+pub(crate) use self::block::{Block, BlockOwner, hand_written, is_current, unproven};
 pub(crate) use self::host::Host;
 pub(super) use self::host::without_blocks;
 pub(crate) use self::search::{Search, Target};

@@ -61,11 +61,32 @@ impl Keystore {
         self.create_for(&Owner { file: String::new(), ..owner.clone() })
     }
 
-    /// Records that this key signs this file from now on, and that no other key of its id does.
-    pub(crate) fn claim(&self, did: &Did, owner: &Owner) -> Result<()> {
+    /// Notes that a new persona is in this file, so the file's earlier key is not given to it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn start_afresh(&self, owner: &Owner) -> Result<()> {
+        let keys = self.keys_of(&owner.id)?;
+        if keys.is_empty() {
+            return Ok(());
+        }
         let _lock = self.lock()?;
+        // With no content on record, the key signs the file only if the file names that key.
+        let owner = Owner { content: String::new(), ..owner.clone() };
+        let mut dids =
+            keys.iter().map(|stored| stored.key.did()).filter(|did| self.signs(did, &owner.file));
+        dids.try_for_each(|did| self.update_record(&did, |record| record.add(&owner)))
+    }
+
+    /// Records that this key signs this file from now on, and that no other key of its id does. A
+    /// key that was replaced comes back into use only if `is_return`, as by a rekey to it.
+    pub(crate) fn claim(&self, did: &Did, owner: &Owner, is_return: bool) -> Result<()> {
+        let _lock = self.lock()?;
+        let is_damaged = self.sound_record(did).is_none();
         self.update_record(did, |record| {
-            record.abandoned = false;
+            record.abandoned &= !is_return && !is_damaged;
+            // The persona has moved, and another may be written where it was.
+            record
+                .made_for
+                .retain(|it| it.id != owner.id || !it.is_file() || Path::new(&it.file).exists());
             record.add(owner);
         })?;
         let mut others = self.keys_of(&owner.id)?;

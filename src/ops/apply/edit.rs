@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Mode, Report, Status, Wearer, tidy};
-use crate::convert::apply::{Block, Host, Target, hand_written, is_current};
+use crate::convert::apply::{Block, Host, Target, hand_written, is_current, unproven};
 use crate::ops::{Code, Outcome};
 use crate::system::files::{self, Locked};
 use crate::system::paths;
@@ -50,6 +50,7 @@ pub(super) fn edit(
     if matches!(mode, Mode::Write { force: false } | Mode::Remove { force: false }) {
         refuse_hand_written(&by_hand)?;
     }
+    let has_own_lines = !by_hand.is_empty();
     let (mut removed, mut added, mut warning) = (Vec::new(), Vec::new(), None);
     let status = match (block.zip(wanted).filter(|_| !mode.removes()), &present) {
         (None, None) => Status::Unchanged,
@@ -58,7 +59,7 @@ pub(super) fn edit(
                 None if !file.is_symlink() => locked.remove()?,
                 rest => locked.put(old.as_deref(), &rest.unwrap_or_default())?,
             }
-            removed = by_hand;
+            removed = unproven(had).unwrap_or(by_hand);
             Status::Removed
         }
         (Some((_, wanted)), _) if is_current(had, &wanted) => Status::Unchanged,
@@ -92,6 +93,7 @@ pub(super) fn edit(
         line: present.map(|block| block.line),
         removed,
         added,
+        has_own_lines,
     };
     Ok(Outcome::new(report, warning))
 }

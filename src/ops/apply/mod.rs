@@ -58,6 +58,9 @@ pub struct Report {
     /// The lines that only the file had, and those that only the persona gives.
     pub removed: Vec<String>,
     pub added: Vec<String>,
+    /// Whether someone wrote into the block.
+    #[serde(skip)]
+    pub has_own_lines: bool,
 }
 
 /// What became of one file, or of a persona that could not be used. None stops the others.

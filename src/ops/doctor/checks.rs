@@ -121,10 +121,9 @@ pub(super) fn identity(profile: &Profile) -> Check {
                 IDENTITY.fail(doubt.message(), doubt.hint().map(fix).into_iter().collect())
             }
         },
-        (None, cause, Some(Err(fault))) => {
+        (None, _, Some(Err(fault))) => {
             let mend = fix("restore the key, or give it a new identity");
-            let verdict = if cause.is_some() { Topic::fail } else { Topic::warn };
-            verdict(IDENTITY, fault.message(), vec![mend.with_code(Code::UnreadableKey)])
+            IDENTITY.fail(fault.message(), vec![mend.with_code(Code::UnreadableKey)])
         }
         (None, Some(cause), _) if profile.is_revoked() => {
             let mend = fix("if the agent is yours, give it a new key").with_code(Code::Revoked);
@@ -134,7 +133,8 @@ pub(super) fn identity(profile: &Profile) -> Check {
             let mend = fix("if the change is yours, sign it again");
             IDENTITY.fail(cause.message(), vec![mend.with_code(Code::SignatureBroken)])
         }
-        (None, None, _) => IDENTITY.warn(profile.tier_reason(), mint_it()),
+        (None, None, Some(_)) => IDENTITY.fail(profile.tier_reason(), mint_it()),
+        (None, None, None) => IDENTITY.warn(profile.tier_reason(), mint_it()),
     }
 }
 

@@ -118,9 +118,7 @@ pub(crate) fn beside(file: &Path, did: &Did, id: &str) -> Option<StoredKey> {
 }
 
 pub(crate) fn not_held(did: &Did) -> Error {
-    let message = format!(
-        "this persona belongs to {did}, whose key is neither beside it nor in the keystore"
-    );
+    let message = format!("this persona belongs to {did}, and you do not hold that key");
     Error::usage(message)
         .with_code(Code::KeyNotHeld)
         .with_fact("did", did)
@@ -133,7 +131,9 @@ pub(crate) fn not_recorded(context: &Context, stored: &StoredKey) -> Error {
     let store = context.keystore().ok();
     let why = match store.as_ref().map(|store| (store.is_abandoned(&did), store.files_of(&did))) {
         Some((true, _)) => "was replaced by a new one, or whose record is damaged".to_owned(),
-        Some((_, files)) if !files.is_empty() => format!("is recorded for {}", files[0]),
+        Some((_, files)) if files.first().is_some_and(|file| file != "-") => {
+            format!("is recorded for {}", files[0])
+        }
         _ => "is not recorded for this file".to_owned(),
     };
     let error = Error::usage(format!("it names a key of yours that {why}"))

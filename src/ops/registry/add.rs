@@ -37,10 +37,10 @@ impl Additions {
     ) -> Result<Outcome<Added>> {
         let persona = input.public_persona()?;
         let mut face = context.face(&persona);
-        signing::refuse_revoked(
-            context,
-            provenance::verify_with(&persona, &face).require()?.did(),
-        )?;
+        // A registry that cannot be asked is no bar here: until it is signed again, the one that is
+        // being edited is such a registry.
+        let did = provenance::verify_with(&persona, &face).require()?.did().clone();
+        context.verifier()?.registries.refuse_revoked(&did).map_err(signing::may_be_yours)?;
         if let (Reference::Path(_), Ok(Some(file))) = (Reference::of(&persona), &mut face)
             && file.require_picture().is_ok()
         {

@@ -5,6 +5,7 @@ pub(crate) mod given;
 mod index;
 mod load;
 pub(crate) mod pack;
+#[cfg_attr(not(feature = "draw"), allow(dead_code))]
 pub(crate) mod publish;
 mod revocations;
 pub(crate) mod settings;

@@ -266,6 +266,10 @@ impl RegistryFolder {
             },
         )?;
         let (signature_file, key_file) = (self.file("index.json.sig")?, self.file("registry.pub")?);
+        files::check_replaceable(&key_file, limits::KEY, "a public key", |_| {
+            self.published_key().is_some()
+        })
+        .map_err(|error| error.with_code(Code::Usage).with_hint("move that file away"))?;
         self.save()?;
         files::write(&signature_file, signature.as_bytes(), Keep::Durable)?;
         files::refresh(&key_file, format!("{}\n", signer.key.did().pem()).as_bytes())?;

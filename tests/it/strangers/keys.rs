@@ -308,3 +308,34 @@ fn a_teammate_without_the_key_is_told_to_import_it_and_a_rekey_lists_what_it_dro
     let line = format!("mint p.yaml --rekey --key {}", sandbox.key_file(EPIC));
     sandbox.run(&line).exits(0).says("the tier Rare; the organisation's attestation; the receipts");
 }
+
+#[test]
+fn a_new_persona_in_the_place_of_one_that_moved_gets_its_own_key() {
+    for is_from_init in [true, false] {
+        let sandbox = Sandbox::new();
+        let mint =
+            |line: &str| sandbox.run(&format!("mint {line} --json")).exits(0).json()["did"].clone();
+        sandbox.write("pilot.persona.yaml", persona("pilot"));
+        let first = mint("pilot.persona.yaml");
+        sandbox.write("crew/pilot.yaml", sandbox.read("pilot.persona.yaml"));
+        std::fs::remove_file(sandbox.path("pilot.persona.yaml")).unwrap();
+        if is_from_init {
+            sandbox.run("init --name Pilot --role Stranger").exits(0);
+        } else {
+            assert_eq!(mint("crew/pilot.yaml --as pilot"), first);
+            sandbox.write("pilot.persona.yaml", persona("pilot").replace("Lock", "Gate"));
+        }
+        assert_ne!(mint("pilot.persona.yaml"), first);
+    }
+}
+
+#[test]
+fn signing_an_old_copy_does_not_bring_a_replaced_key_back_into_use() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pilot.yaml", persona("pilot"));
+    let old = sandbox.run("mint pilot.yaml --json").exits(0).json()["did"].clone();
+    sandbox.write("copy.yaml", sandbox.read("pilot.yaml").replace("Lock", "Gate"));
+    let new = sandbox.run("mint pilot.yaml --rekey --json").exits(0).json()["did"].clone();
+    sandbox.run(&format!("mint copy.yaml --as {old}")).exits(0);
+    assert_eq!(sandbox.run("handshake present --as pilot").exits(0).json()["did"], new);
+}

@@ -86,3 +86,39 @@ fn a_read_only_file_is_not_rewritten_and_hard_links_are_not_split() {
         sandbox.tool("chmod 644 AGENTS.md").exits(0);
     }
 }
+
+#[test]
+fn removing_a_block_names_the_very_lines_that_were_added_to_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("reed.yaml", persona("reed"));
+    sandbox.run("apply reed.yaml A.md").exits(0);
+    sandbox.edit("A.md", "Lock keeper.", "Lock keeper.\nMind the weir.");
+    sandbox.run("apply --remove A.md").exits(2).says("would be lost: \"Mind the weir.\"\n");
+    sandbox.run("apply reed.yaml A.md --check").exits(1).says("move your lines");
+}
+
+#[test]
+fn a_signed_copy_that_was_edited_and_signed_again_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("reed.yaml", persona("reed"));
+    sandbox.run("mint reed.yaml -o signed.yaml").exits(0);
+    sandbox.edit("signed.yaml", "Lock keeper", "Ferry captain");
+    sandbox.run("mint signed.yaml").exits(0);
+    sandbox.run("mint reed.yaml -o signed.yaml").exits(2).says("--force");
+    assert!(sandbox.read("signed.yaml").contains("Ferry captain"));
+}
+
+#[test]
+fn a_file_is_not_replaced_for_having_the_name_of_a_manual_page_or_a_registry_s_key() {
+    let sandbox = Sandbox::new();
+    sandbox.run("registry init site --name harbour").exits(0);
+    sandbox.run("keygen -o harbour").exits(0);
+    for (file, line) in [
+        ("site/registry.pub", "registry sign site --key harbour.key"),
+        ("man/openagent.1", "man --out-dir man"),
+    ] {
+        sandbox.write(file, "mine");
+        sandbox.run(line).exits(2).says("move that file away");
+        assert_eq!(sandbox.read(file), "mine");
+    }
+}

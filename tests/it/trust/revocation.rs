@@ -178,6 +178,7 @@ fn a_registry_that_could_not_be_asked_confirms_no_key_unless_it_is_cached() {
         if is_served {
             publish(&sandbox, "site", &listing(1), HARBOUR);
         }
+        sandbox.run(&format!("mint pilot.yaml {harbour}")).exits(code);
         for line in ["verify pilot.yaml", "receipt verify receipt.json"] {
             sandbox.run(&format!("{line} {harbour}")).exits(code);
             sandbox.run(&format!("{line} {harbour} --strict")).exits(code);
