@@ -73,7 +73,7 @@ test("what it mints and renders, the command line verifies and takes as its own"
   native("verify", "reed.png", "--strict");
   writeFileSync("reed.persona.yaml", minted.persona.replace("Lock keeper", "Ferry captain"));
   assert.equal((await verify(readFileSync("reed.persona.yaml"), { face })).verdict, "broken");
-  assert.equal(JSON.parse(native("mint", "reed.persona.yaml", "--json")).did, minted.did);
+  assert.equal(JSON.parse(native("mint", "reed.persona.yaml", "--key", "reed.key", "--json")).did, minted.did);
 
   assert.equal((await mint(minted.persona, { face, key: minted.key })).persona, minted.persona);
   await assert.rejects(mint(minted.persona, { face }), { code: "wrong-key" });

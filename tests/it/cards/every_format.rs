@@ -62,13 +62,12 @@ fn a_video_verifies_but_for_its_sound_and_only_with_ffmpeg() {
     }
     let mut stranger = send(&author, "a.mp4", "");
     stranger.set("PATH", "");
-    is(stranger.run("verify a.mp4 --json"), 0, "partly-verified").says("ffmpeg");
-    stranger.run("verify a.mp4 --strict").exits(1);
+    is(stranger.run("verify a.mp4 --json"), 1, "partly-verified").says("ffmpeg");
 
     author.run("speak own/p.yaml Hello --provider local -o a.wav").exits(0);
     let run = is(
         send(&author, "b.mp4", "--audio a.wav").run("verify b.mp4 --json"),
-        0,
+        1,
         "partly-verified",
     );
     assert_eq!(run.json()["notChecked"], json!(["the sound, which no signature covers"]));
@@ -93,7 +92,7 @@ fn a_video_with_a_part_added_is_forged_and_one_with_no_proof_names_its_key() {
         is(author.run("verify b.mp4 --json"), i32::from(verdict == "forged"), verdict);
     }
     author.tool("ffmpeg -y -i a.mp4 -c copy bare.mp4").exits(0);
-    is(author.run("verify bare.mp4 --json"), 0, "qr-only").says(key(LEGENDARY).did().as_str());
+    is(author.run("verify bare.mp4 --json"), 1, "qr-only").says(key(LEGENDARY).did().as_str());
 }
 
 #[test]

@@ -37,10 +37,7 @@ fn the_code_scans_from_a_400_px_jpeg_whatever_the_name() {
                 let scanned =
                     sandbox.tool(&format!("zbarimg -q --raw --nodbus {file}")).exits(0).stdout;
                 assert_eq!(scanned.trim(), did.replace("did:key:", "openagent:"), "{tier} {file}");
-                assert_eq!(
-                    sandbox.run(&format!("verify {file} --json")).exits(0).json()["did"],
-                    did
-                );
+                assert_eq!(sandbox.run(&format!("verify {file} --json")).json()["did"], did);
             }
         }
     }

@@ -89,7 +89,9 @@ fn agrees_in_both_directions(sdk: Sdk) {
     for card in [complete(), untidy(), partly_covered()] {
         let theirs = sdk.run(&sandbox, "sign", &card);
         sandbox.write("theirs.json", &theirs);
-        assert_eq!(sandbox.run("verify theirs.json --json").exits(0).json()["did"], did(RARE));
+        let report = sandbox.run("verify theirs.json --json").json();
+        let verdict = if report["uncovered"] == json!([]) { "verified" } else { "partly-verified" };
+        assert_eq!([&report["did"], &report["verdict"]], [&json!(did(RARE)), &json!(verdict)]);
         sandbox.run("import theirs.json --out-dir in --json").exits(0).says("valid, by key dtwq7s");
         sandbox.write("theirs.json", theirs.replace("Sounding", "Dredging"));
         sandbox.run("verify theirs.json").exits(1).says("BROKEN");
