@@ -1,4 +1,4 @@
-//! Doors into private code for the benchmark and the fuzz targets. Not part of the library's API.
+//! What the benchmark and the fuzz targets call. Not part of the library's API.
 
 use std::time::Duration;
 
@@ -15,7 +15,6 @@ pub fn prepare_portrait(bytes: &[u8]) -> Result<String> {
 }
 
 /// Reads `first` as a document, and edits it to hold the value of `second`.
-#[cfg(fuzzing)]
 pub fn edit(first: &[u8], second: &[u8]) {
     use crate::document::{Document, emit};
     let (Ok(first), Ok(second)) = (Document::parse(first), Document::parse(second)) else { return };
@@ -32,9 +31,8 @@ pub fn edit(first: &[u8], second: &[u8]) {
 
 /// Checks a card of any format, with its proof replaced if one is given, and returns the profile
 /// if it is believed in full.
-#[cfg(fuzzing)]
 pub fn check_card(card: &[u8], proof: Option<&[u8]>) -> Option<Profile> {
-    use crate::encode::chunks::{SIGNATURE, chunks, write_chunk};
+    use openagent_graphics::encode::chunks::{SIGNATURE, chunks, write_chunk};
     let mut forged = card.to_vec();
     if let Some(proof) = proof {
         let text = [b"openagent:proof\0", proof].concat();
@@ -50,7 +48,6 @@ pub fn check_card(card: &[u8], proof: Option<&[u8]>) -> Option<Profile> {
 }
 
 /// Runs every importer on the bytes.
-#[cfg(fuzzing)]
 pub fn import(bytes: &[u8]) {
-    crate::convert::fuzz(bytes);
+    openagent_convert::fuzz(bytes);
 }

@@ -28,9 +28,15 @@
 //! # Ok::<(), openagent::Error>(())
 //! ```
 //!
+//! Those short calls work on what a program holds in memory. [`ops`] does all that the command line
+//! does: it mints into a keystore, verifies any file, imports, applies and publishes. The programs in
+//! `examples/` show each.
+//!
 //! With no features the crate validates, signs, verifies and grades. `render` adds cards, `net`
 //! adds HTTP, `convert` adds import and export, and `cli`, the default, adds them all and the binary.
 //! `draw` is `render` in Rust alone, without `webp`, `mp4` and `system-fonts`.
+
+#![warn(missing_docs, unnameable_types)]
 
 /// Files under `assets/web`, joined into one string in the binary.
 #[cfg(feature = "cli")]
@@ -40,30 +46,9 @@ macro_rules! asset {
     };
 }
 
-mod diagnostic;
-mod limits;
-mod text;
-
-mod document;
-mod identity;
-mod mint;
-#[doc(hidden)]
 pub mod ops;
-mod persona;
-mod profile;
-mod resolver;
 pub mod statements;
-mod system;
-mod trust;
-
-#[cfg(feature = "draw")]
-mod card;
-#[cfg(feature = "draw")]
-mod draw;
-#[cfg(feature = "draw")]
-mod encode;
-#[cfg(feature = "draw")]
-mod portrait;
+mod verifier;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -84,19 +69,48 @@ mod speech;
 #[cfg(feature = "cli")]
 mod web;
 
+pub use openagent_base::diagnostic::{Code, Diagnostic, Error, ErrorKind, Location, Result};
+use openagent_base::{bytes, diagnostic, limits, system, text};
 #[cfg(feature = "draw")]
-pub use card::check::CardCheck;
+use openagent_card as card;
+/// ```
+/// use openagent::{CardFormat, CardOptions, Persona, Renderer, Verifier};
+///
+/// let profile = Verifier::offline().verify(Persona::load("examples/ember.persona.yaml")?);
+/// let options = CardOptions::new(CardFormat::Gif).width(360).frames(12);
+/// let card = Renderer::new().render(&profile, &options)?;
+/// assert_eq!((card.width, card.height, card.frames), (360, 504, 12));
+/// assert!(card.bytes.starts_with(b"GIF89a"));
+/// # Ok::<(), openagent::Error>(())
+/// ```
 #[cfg(feature = "draw")]
-pub use card::{Card, CardFormat, CardOptions, Design, Renderer};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Result};
-pub use identity::{Did, SecretKey};
-pub use persona::Persona;
+pub use openagent_card::Renderer;
 #[cfg(feature = "draw")]
-pub use portrait::Backdrop;
-pub use profile::{Profile, Verdict, Verifier};
-pub use trust::tier::Tier;
+pub use openagent_card::{Card, CardFormat, CardOptions, Design, check::CardCheck};
+/// ```
+/// let key = openagent::SecretKey::generate()?;
+/// assert_eq!(openagent::SecretKey::parse(key.to_pem()?.as_ref())?.did(), key.did());
+/// # Ok::<(), openagent::Error>(())
+/// ```
+pub use openagent_core::SecretKey;
+pub use openagent_core::{Did, Persona, Profile, Tier, Verdict};
+use openagent_core::{document, identity, persona, profile, resolver, trust};
+#[cfg(feature = "convert")]
+use openagent_graphics::portrait;
+#[cfg(feature = "draw")]
+pub use openagent_graphics::portrait::Backdrop;
+
+pub use self::verifier::Verifier;
 
 /// The typed fields of a [`Persona`].
+///
+/// ```
+/// let persona = openagent::Persona::load("examples/ember.persona.yaml")?;
+/// let fields = persona.fields();
+/// assert_eq!(fields.face.reference.as_deref(), persona.text("/face/ref"));
+/// assert!(!fields.voice.written.rules.is_empty());
+/// # Ok::<(), openagent::Error>(())
+/// ```
 pub mod fields {
     pub use crate::persona::extension::{Capabilities, Extension};
     pub use crate::persona::fields::{

@@ -1,7 +1,8 @@
 //! Fixes and next steps in the command line's words. The library names no flag or command.
 
+use crate::Code;
 use crate::Diagnostic;
-use crate::ops::{Code, NextStep, Summary};
+use crate::ops::{NextStep, Summary};
 
 /// A command to copy, with the file quoted for a shell.
 pub(super) fn command(verb: &str, file: &str) -> String {
@@ -39,7 +40,7 @@ pub(super) fn next_step(summary: &Summary) -> String {
 
 /// The finding, with its fix in flags and commands where there are any. `file` is what it is about.
 pub(super) fn worded(found: &Diagnostic, file: Option<&str>) -> Diagnostic {
-    Diagnostic { hint: fix(found, file).or(found.hint.clone()), ..found.clone() }
+    found.clone().replace_hint(fix(found, file).or(found.hint.clone()))
 }
 
 fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
@@ -47,6 +48,8 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
     let on_file = |verb| command(verb, found.facts.get("file").or(file).unwrap_or("FILE"));
     Some(match found.code {
         Code::WouldOverwrite => format!("{hint}, or pass --force to replace it"),
+        Code::NeedsFolder => format!("{hint} with --out-dir DIR"),
+        Code::NeedsOutput => format!("pass -o {}", found.facts.get("example")?),
         Code::NotAPersona => "`openagent init` writes one".to_owned(),
         Code::FileOutsideFolder => {
             format!("{hint}, or pass --face-root {}", quoted(found.facts.get("folder")?))

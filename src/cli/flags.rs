@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use super::report::Format;
 use super::terminal;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use openagent_base::named::Named;
+
 use crate::Result;
 use crate::ops::{Context, Environment, RegistryChoice, Settings};
 
@@ -78,8 +81,24 @@ impl Settings {
         if has_fonts {
             context.renderer()?;
         }
-        context.verifier()?;
+        context.load_registries()?;
         terminal::warn(None, &context.registry_warnings());
         Ok(context)
     }
+}
+
+/// Parses one of the names of a choice, and offers them in the help and the completions.
+pub(super) fn choice<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    described::<T>(|_| None)
+}
+
+/// Like [`choice`], with a line of help for each.
+pub(super) fn described<T: Named + Send + Sync>(
+    help: fn(T) -> Option<&'static str>,
+) -> impl TypedValueParser<Value = T> {
+    let values = T::NAMES.iter().map(|&(it, names)| {
+        let value = PossibleValue::new(names[0]).aliases(&names[1..]);
+        help(it).into_iter().fold(value, PossibleValue::help)
+    });
+    PossibleValuesParser::new(values).try_map(|name| T::from_name(&name))
 }

@@ -7,6 +7,7 @@ mod flags;
 mod github;
 mod help;
 mod inert;
+mod memory;
 mod report;
 mod secrets;
 mod summary;
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
             return usage(&grouped.unwrap_or(refusal)).into();
         }
     };
-    crate::system::retain_freed_memory();
+    memory::retain_freed_memory();
     // `validate` leaves nothing to undo, and is too short to start the handler's thread for.
     if !matches!(cli.command, Command::Validate(_)) {
         // Without the handler, an interrupt costs no more than a stray temporary file.

@@ -8,9 +8,10 @@ use dialoguer::Password;
 use zeroize::Zeroizing;
 
 use super::inert;
+use crate::Code;
+use crate::ops::Environment;
+use crate::ops::keys::StoredKey;
 use crate::ops::keys::transfer;
-use crate::ops::signing::StoredKey;
-use crate::ops::{Code, Environment};
 use crate::system::private_keys;
 use crate::{Error, Result};
 

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::{CaseResult, Tool};
 use crate::document::Document;
+use crate::profile::Verifier;
 use crate::system::encoding;
 use crate::system::net::Network;
 use crate::trust::provenance::signed_text;
 use crate::trust::registry::Registries;
-use crate::{Error, Persona, Result, SecretKey, Tier, Verifier};
+use crate::{Error, Persona, Result, SecretKey, Tier};
 
 /// The kinds of vector, in the order that they run.
 pub const GROUPS: [&str; 3] = ["canonical", "identity", "signatures"];

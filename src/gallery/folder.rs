@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Site, verifier};
+use crate::bytes::sha256_hex;
 use crate::diagnostic::Code;
-use crate::identity::sha256_hex;
 use crate::system::outputs::with_bare_line_feeds;
 use crate::system::{encoding, files};
 use crate::{Error, Result, limits};
@@ -68,7 +68,7 @@ impl SiteFolder {
     ) -> Result<Self> {
         files::create_folder(root)?;
         let lock = files::lock_folder(root);
-        let manifest = files::unlinked(root, MANIFEST)?;
+        let manifest = files::join_without_links(root, MANIFEST)?;
         let listed = match manifest.exists() {
             true => files::read(&manifest, limits::MANIFEST).and_then(|it| encoding::json(&it)),
             false => Ok(BTreeMap::<String, Value>::new()),
@@ -100,7 +100,7 @@ impl SiteFolder {
 
     pub(super) fn plan(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
         for path in paths {
-            let file = files::unlinked(&self.root, &path)?;
+            let file = files::join_without_links(&self.root, &path)?;
             if !self.earlier.contains(&path) && file.exists() {
                 return Err(Error::usage(format!(
                     "{} exists, and no gallery wrote it",
@@ -134,7 +134,7 @@ impl SiteFolder {
     pub(crate) fn finish(mut self) -> Result<()> {
         // The manifest may have come with a repository, so it is trusted only for a gallery's names.
         for path in self.earlier.difference(&self.planned).filter(|path| is_gallery_file(path)) {
-            match files::unlinked(&self.root, path) {
+            match files::join_without_links(&self.root, path) {
                 Ok(file) if file.is_file() => files::remove(&file)?,
                 // A stopped build may have made the folder alone.
                 Ok(file) => drop(std::fs::remove_dir(files::folder_of(&file))),
@@ -153,7 +153,8 @@ impl SiteFolder {
         let is_copy = path.split_once('/').is_some_and(|(folder, rest)| {
             folder == verifier::FOLDER && verifier::is_site_path(rest)
         });
-        let Some(file) = files::unlinked(&self.root, path).ok().filter(|_| is_copy) else {
+        let Some(file) = files::join_without_links(&self.root, path).ok().filter(|_| is_copy)
+        else {
             return Ok(());
         };
         if files::read(&file, limits::VERIFIER)

@@ -20,7 +20,7 @@ pub(crate) use self::agent::Agent;
 pub(crate) use self::folder::SiteFolder;
 use self::registry::Registry;
 pub(crate) use self::slug::Slug;
-use self::verifier::Verifier;
+use self::verifier::CheckSite;
 use crate::diagnostic::Code;
 use crate::system::net::web_url;
 use crate::{CardFormat, CardOptions, Design, Error, Persona, Profile, Result, Tier};
@@ -36,7 +36,7 @@ pub(crate) struct Site {
     /// Where it will be served from, ending in a slash.
     base_url: Option<Url>,
     design: Design,
-    verifier: Option<Verifier>,
+    verifier: Option<CheckSite>,
 }
 
 impl Site {
@@ -47,20 +47,20 @@ impl Site {
         verifier: Option<&Path>,
     ) -> Result<Self> {
         let base_url = base_url.map(folder_url).transpose()?;
-        let verifier = verifier.map(|place| Verifier::at(place, base_url.as_ref())).transpose()?;
+        let verifier = verifier.map(|place| CheckSite::at(place, base_url.as_ref())).transpose()?;
         Ok(Self { title: title.to_owned(), base_url, design, verifier })
     }
 
     /// The files that are copied from the verifier's site, by their paths in the gallery.
     pub(crate) fn verifier_files(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
-        self.verifier.as_ref().and_then(Verifier::files).into_iter().flatten()
+        self.verifier.as_ref().and_then(CheckSite::files).into_iter().flatten()
     }
 
     /// The registry that a reader must trust to confirm the tier. `out` is the gallery's folder.
     pub(crate) fn registry(
         &self,
         profile: &Profile,
-        verifier: &crate::Verifier,
+        verifier: &crate::profile::Verifier,
         out: &Path,
     ) -> Option<Registry> {
         Registry::of(profile, verifier, (out, self.base_url.as_ref()))
@@ -68,7 +68,7 @@ impl Site {
 
     /// Whether the card of this tier has materials that answer a tilt.
     fn has_tilts(&self, tier: Tier) -> bool {
-        self.design != Design::Classic && crate::card::moves(tier)
+        self.design.abilities().tilts && crate::card::moves(tier)
     }
 
     /// The address of an agent's page, if the site's is known.
@@ -79,7 +79,8 @@ impl Site {
     /// Whether the card's QR code could open the agent's page, and does not.
     pub(crate) fn qr_could_open(&self, profile: &Profile, slug: &Slug) -> bool {
         let (Some(did), Some(url)) = (profile.did(), self.url(slug)) else { return false };
-        self.design != Design::Classic && crate::card::qr_could_open(did, profile.persona(), &url)
+        self.design.abilities().links_to_page
+            && crate::card::qr_could_open(did, profile.persona(), &url)
     }
 
     /// Each picture that an agent of this tier has, by its name in the agent's folder.
@@ -95,10 +96,8 @@ impl Site {
                 .as_ref()
                 .map(|_| ("og.jpg", options(CardFormat::Jpeg).og().without_proof())),
         );
-        let tilts = CardOptions {
-            tilt_grid: true,
-            ..options(CardFormat::Jpeg).width(TILTS_WIDTH).without_proof()
-        };
+        let mut tilts = options(CardFormat::Jpeg).width(TILTS_WIDTH).without_proof();
+        tilts.tilt_grid = true;
         pictures.extend(self.has_tilts(tier).then_some((TILTS, tilts)));
         pictures
     }

@@ -5,9 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 use url::Url;
 
+use crate::profile::Verifier;
 use crate::system::{net, paths};
 use crate::trust::registry::source::{Kind, Location};
-use crate::{Diagnostic, Profile, Verifier};
+use crate::{Diagnostic, Profile};
 
 #[derive(Serialize)]
 pub(crate) struct Registry {

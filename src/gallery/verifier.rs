@@ -21,7 +21,7 @@ const CHECK_PAGE: &str = "index.html";
 const DEEPEST: usize = 8;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub(super) enum Verifier {
+pub(super) enum CheckSite {
     /// Each file's bytes, by its path in the gallery.
     Copied(BTreeMap<String, Vec<u8>>),
     Hosted {
@@ -37,7 +37,7 @@ struct Marker {
     files: Vec<String>,
 }
 
-impl Verifier {
+impl CheckSite {
     /// `place` is a folder or an http(s) address.
     pub(super) fn at(place: &Path, base_url: Option<&Url>) -> Result<Self> {
         let Some(text) = place.to_str().filter(|text| text.contains("://")) else {
@@ -104,7 +104,7 @@ fn read_site(folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
         bad(format!("{} is not a verifier's site: {what}", folder.display())).with_hint(rebuild)
     };
     let read = |path: &str, limit| {
-        let file = files::unlinked(folder, path)
+        let file = files::join_without_links(folder, path)
             .map_err(|_| refuse(format!("{path} is reached through a link")))?;
         if file.is_file() {
             files::read(&file, limit)

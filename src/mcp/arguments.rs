@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::document::remove;
-use crate::persona::schema::SCHEMA;
+use crate::ops::validate::SCHEMA;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,7 +4,8 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::ops::{Code, NextStep, Summary};
+use crate::Code;
+use crate::ops::{NextStep, Summary};
 use crate::text::{escape_in_json, is_hazard};
 use crate::{Diagnostic, Error};
 

@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{arguments, reply};
-use crate::identity::to_base64;
+use crate::Code;
+use crate::bytes::to_base64;
 use crate::ops::folder::{Checked, Folder, Rendered, Revision};
-use crate::ops::{Code, Outcome, import};
+use crate::ops::{Outcome, import};
 use crate::text::shorten;
 use crate::{Error, Result};
 

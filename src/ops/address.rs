@@ -9,36 +9,55 @@ use crate::document::Document;
 use crate::trust::provenance::{self, claimed_key};
 use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Result};
 
+/// The ways to write one key.
 #[derive(Serialize)]
 pub struct Address {
+    /// The file, did or URI that was given.
     pub file: String,
     /// What kind of thing it was read from.
     pub source: &'static str,
+    /// The key's did.
     pub did: Did,
+    /// A shortened did, for display.
     pub short: String,
+    /// The `openagent:` URI.
     pub uri: String,
 }
 
+/// A handle together with its key's fingerprint.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FriendlyId {
+    /// The handle.
     pub id: String,
+    /// The key's did.
     pub did: Did,
+    /// The six characters that tell this key from others at a glance.
     pub fingerprint: String,
+    /// Such as `pilot·dtwq7s`.
     pub display: String,
+    /// Such as `pilot-dtwq7s`.
     pub url_safe: String,
 }
 
+/// Whether a friendly id belongs to a key.
 #[derive(Serialize)]
 pub struct ClaimCheck {
+    /// Whether the claim holds.
     pub ok: bool,
+    /// The friendly id that was claimed.
     pub claimed: String,
+    /// The handle that it was compared with.
     pub handle: Option<String>,
+    /// The key's did.
     pub did: Did,
+    /// The six characters that tell this key from others at a glance.
     pub fingerprint: String,
+    /// The result, in words.
     pub reason: String,
 }
 
+/// Reads the key in a persona, a card, a public key file, a did or a URI.
 pub fn address(subject: &str) -> Result<Outcome<Address>> {
     let found = Subject::read(subject)?;
     let fields = found.persona.as_ref().map(Persona::fields);
@@ -53,6 +72,7 @@ pub fn address(subject: &str) -> Result<Outcome<Address>> {
     Ok(Outcome::new(report, found.unproven()))
 }
 
+/// The friendly id of a persona, or of a bare key and a `handle`.
 pub fn friendly_id(subject: &str, handle: Option<&str>) -> Result<Outcome<FriendlyId>> {
     let found = Subject::read(subject)?;
     let no_handle = || Error::usage("a bare key has no handle").with_code(Code::NoHandle);

@@ -15,6 +15,7 @@ const PICTURES: &str = "https://raw.githubusercontent.com/5dive-ai/openagent/mai
 const LINK: &str = "https://github.com/5dive-ai/openagent#openagent-compatible";
 const SVG: &str = include_str!("../../assets/badge.svg");
 
+/// Which cases to run, and on which tool.
 pub struct Request {
     /// The highest level to run; every level by default.
     pub level: Option<String>,
@@ -28,16 +29,24 @@ pub struct Request {
     pub case: Option<String>,
 }
 
+/// The result of the suite.
 #[derive(Serialize)]
 pub struct Report {
+    /// The level that was reached, if any.
     pub level: Option<String>,
+    /// The levels that were run.
     pub levels: Vec<String>,
+    /// The count of validation cases.
     #[serde(flatten)]
     pub cases: Tally,
+    /// Each validation case.
     pub results: Vec<CaseResult>,
+    /// Whether everything that was run passed.
     pub ok: bool,
+    /// The count of vectors, if they were run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vectors: Option<Tally>,
+    /// Each vector.
     #[serde(skip)]
     pub vector_results: Vec<CaseResult>,
 }
@@ -52,14 +61,19 @@ impl Report {
     }
 }
 
+/// How many cases passed.
 #[derive(Serialize)]
 pub struct Tally {
+    /// The cases that were run.
     pub total: usize,
+    /// The cases that passed.
     pub passed: usize,
+    /// The cases that failed.
     pub failures: Vec<CaseResult>,
 }
 
 impl Tally {
+    /// Counts these results.
     pub fn of<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Self {
         let (passed, failed): (Vec<_>, Vec<_>) = results.into_iter().partition(|result| result.ok);
         let total = passed.len() + failed.len();
@@ -67,6 +81,7 @@ impl Tally {
     }
 }
 
+/// Runs the standard's conformance suite on this library, or on another tool.
 pub fn run(request: &Request) -> Result<Outcome<Report>> {
     let manifest = request.manifest.as_deref().map_or_else(Manifest::bundled, Manifest::load)?;
     let (levels, only) =
@@ -107,29 +122,43 @@ fn validation_only() -> Diagnostic {
         .with_code(Code::VectorsNotRun)
 }
 
+/// How the badge is written.
 #[derive(Clone, Copy)]
 pub enum BadgeForm {
+    /// A Markdown snippet.
     Markdown,
+    /// An HTML snippet.
     Html,
+    /// The picture's address.
     Url,
+    /// The picture itself.
     Svg,
 }
 
+/// The "OpenAgent compatible" badge to make.
 pub struct BadgeRequest {
+    /// The level of the standard, such as `0.2`.
     pub level: String,
+    /// How the badge is written.
     pub form: BadgeForm,
     /// Run the suite first. Naming a `command` implies it.
     pub verify: bool,
+    /// Another tool to test in place of this one.
     pub command: Option<String>,
 }
 
+/// An "OpenAgent compatible" badge.
 #[derive(Serialize)]
 pub struct Badge {
+    /// The level of the standard.
     pub level: String,
+    /// Whether the suite was run, and passed.
     pub verified: bool,
+    /// The text to paste.
     pub snippet: String,
 }
 
+/// Makes the badge. If the request asks for the suite, it must pass in full.
 pub fn badge(request: &BadgeRequest) -> Result<Outcome<Badge>> {
     let (level, verified) = (&request.level, request.verify || request.command.is_some());
     if verified {

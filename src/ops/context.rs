@@ -9,7 +9,8 @@ use serde::Serialize;
 use crate::Renderer;
 use crate::identity::keystore::Keystore;
 use crate::identity::keystore::supplied::SuppliedKeys;
-use crate::persona::face::Face;
+use crate::persona::face::FaceFile;
+use crate::profile::Verifier;
 use crate::resolver::Resolver;
 use crate::system::Environment;
 use crate::system::clock::Clock;
@@ -18,23 +19,28 @@ use crate::system::outputs::Outputs;
 use crate::text::shorten;
 use crate::trust::registry::Registries;
 pub use crate::trust::registry::given::Memory;
-use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Profile, Result, Verifier};
+use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Profile, Result};
 
-/// What a front end decides, once.
+/// What a [`Context`] is made from. The default has no home, and trusts no registry.
 #[derive(Default)]
 pub struct Settings {
+    /// The variables, which name the home. The default has none, and so has no keystore.
     pub environment: Environment,
+    /// Opens no socket.
     pub offline: bool,
     /// Folders from which any persona's pictures may be read.
     pub face_roots: Vec<PathBuf>,
     /// Personas and imports may name no file outside the working folder, whatever vouches for it.
     pub confined: bool,
+    /// The registries to trust.
     pub registries: RegistryChoice,
     /// Otherwise the built-in registry is read from the cache.
     pub contact_built_in: bool,
+    /// Font files, for characters that the bundled fonts lack.
     pub fonts: Vec<PathBuf>,
     /// More fonts, already in memory.
     pub font_files: Vec<Vec<u8>>,
+    /// Uses none of the machine's fonts.
     pub no_system_fonts: bool,
     /// Takes the place of the network.
     pub fetched: Option<Arc<Fetched>>,
@@ -55,8 +61,11 @@ pub enum RegistryChoice {
 /// A registry whose files the front end has fetched.
 #[derive(Clone)]
 pub struct GivenRegistry {
+    /// The reader's name for the registry.
     pub name: String,
+    /// The bytes of `index.json`.
     pub index: Vec<u8>,
+    /// The bytes of `index.json.sig`.
     pub signature: Vec<u8>,
     /// A did, or a public key in PEM.
     pub key: String,
@@ -71,6 +80,7 @@ pub struct GivenRegistry {
 pub struct RegistryState {
     /// Why it confers nothing.
     pub fault: Option<String>,
+    /// What to store, and give back next time.
     pub memory: Memory,
 }
 
@@ -102,7 +112,10 @@ impl GivenRegistry {
     }
 }
 
-/// Registries and fonts are loaded when an operation first needs them.
+/// All that an operation may use besides its request: the keystore, registries, network and fonts.
+///
+/// It reads the registries once, when an operation first needs them. A program that runs for long
+/// should make a new one for each job, so that it sees new revocations.
 pub struct Context {
     settings: Settings,
     pub(crate) files: Arc<Resolver>,
@@ -115,7 +128,25 @@ pub struct Context {
     renderer: OnceLock<Result<Renderer>>,
 }
 
+impl Settings {
+    /// What the command line uses when it is given no flag: this process's environment, the home
+    /// that it names, and the user's own registries.
+    pub fn of_user() -> Self {
+        Self::with_environment(Environment::of_process())
+    }
+
+    /// Like [`Self::of_user`], with keys, registries and caches in this folder. It reads no variable.
+    pub fn with_home(home: impl Into<PathBuf>) -> Self {
+        Self::with_environment(Environment::default().with("OPENAGENT_HOME", home.into()))
+    }
+
+    fn with_environment(environment: Environment) -> Self {
+        Self { environment, registries: RegistryChoice::Configured(Vec::new()), ..Self::default() }
+    }
+}
+
 impl Context {
+    /// Fails if one of the face roots is not a folder.
     pub fn new(settings: Settings) -> Result<Self> {
         let environment = &settings.environment;
         Ok(Self {
@@ -160,7 +191,12 @@ impl Context {
         self.supplied_keys.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
-    pub fn verifier(&self) -> Result<&Verifier> {
+    /// Reads the registries now, and fails if one is configured wrongly.
+    pub fn load_registries(&self) -> Result<()> {
+        self.verifier().map(drop)
+    }
+
+    pub(crate) fn verifier(&self) -> Result<&Verifier> {
         let load = || {
             let (network, files) = (self.network.clone(), Arc::clone(&self.files));
             match &self.settings.registries {
@@ -187,6 +223,7 @@ impl Context {
         self.verifier.get().into_iter().flatten().flat_map(Verifier::warnings).collect()
     }
 
+    /// The renderer, with the fonts of the settings.
     #[cfg(feature = "draw")]
     pub fn renderer(&self) -> Result<&Renderer> {
         let load = || {
@@ -201,18 +238,22 @@ impl Context {
     }
 
     /// The persona's face, fetched if it is at a URL.
-    pub(crate) fn face(&self, persona: &Persona) -> Result<Option<Face>> {
+    pub(crate) fn face(&self, persona: &Persona) -> Result<Option<FaceFile>> {
         self.files.face(persona, &self.network)
     }
 
     /// The persona's face, unless it is at a URL.
-    pub(crate) fn local_face(&self, persona: &Persona) -> Result<Option<Face>> {
+    pub(crate) fn local_face(&self, persona: &Persona) -> Result<Option<FaceFile>> {
         self.files.face(persona, &Network::offline())
     }
 
     /// Checks a persona's signature, and asks the registries about its key if it has one. It
     /// contacts no organisation.
-    pub(crate) fn grade(&self, persona: Persona, face: Result<Option<Face>>) -> Result<Profile> {
+    pub(crate) fn grade(
+        &self,
+        persona: Persona,
+        face: Result<Option<FaceFile>>,
+    ) -> Result<Profile> {
         Ok(match persona.fields().provenance.signature {
             Some(_) => Profile::new(persona, face, &self.verifier()?.registries),
             None => Profile::new(persona, face, &Registries::default()),

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Code, Context, Input, Outcome, export, shown};
-use crate::convert::ExportFormat;
-use crate::persona::face::{self, Face, Reference};
+use crate::persona::face::{self, FaceFile, Reference};
 use crate::text::one_line;
 use crate::{Diagnostic, Error, Persona, Result};
+use openagent_convert::ExportFormat;
 
 /// The provider of a recipe that names none, as the standard has it.
 const DEFAULT_PROVIDER: &str = "google-gemini";
@@ -17,17 +17,25 @@ const DEFAULT_PROVIDER: &str = "google-gemini";
 /// What a video model needs for one scene.
 #[derive(Serialize)]
 pub struct Report {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The persona's id.
     pub id: String,
+    /// The agent's name.
     pub name: String,
+    /// The agent's role.
     pub role: String,
     /// The video engine that the user named. The prompt is the same for all.
     pub engine: Option<String>,
     /// Absolute paths and URLs, the portrait first.
     pub refs: Vec<String>,
+    /// The provider in the face's recipe.
     pub provider: Option<String>,
+    /// The model in the face's recipe.
     pub model: Option<String>,
+    /// The seed in the face's recipe, or null.
     pub seed: Value,
+    /// The prompt for the video engine.
     pub prompt: String,
 }
 
@@ -45,10 +53,9 @@ pub fn flow(
     let persona = input.persona()?;
     let (mut refs, mut warnings) = references(context, &persona);
     if let Some(path) = avatar {
-        let out = Some(path.to_owned());
-        let request = export::Request { format: ExportFormat::Avatar, out, force: false };
+        let output = export::Output { file: Some(path.to_owned()), force: false };
         warnings.extend(
-            export::export_persona(context, input, persona.clone(), &request)
+            export::export_persona(context, input, persona.clone(), ExportFormat::Avatar, &output)
                 .map_err(without_force)?
                 .warnings,
         );
@@ -98,7 +105,7 @@ fn local_reference(
     let is_named_as_picture = file.real.extension().is_some_and(face::is_picture_extension);
     let absolute = shown(&std::path::absolute(&file.path).unwrap_or(file.path));
     let picture = context.files.picture(persona, path);
-    let check = |picture: Face| {
+    let check = |picture: FaceFile| {
         if is_named_as_picture { Ok(picture) } else { picture.require_picture().map(|()| picture) }
     };
     match picture.and_then(check) {
@@ -122,7 +129,7 @@ fn references(context: &Context, persona: &Persona) -> (Vec<String>, Vec<Diagnos
             Reference::Data(_) | Reference::Web(_) => (Some(text.trim().to_owned()), None),
             Reference::Path(path) => local_reference(context, persona, path),
         };
-        warnings.extend(warning.map(|found| Diagnostic { path: format!("face.{field}"), ..found }));
+        warnings.extend(warning.map(|found| found.at(format!("face.{field}"))));
         refs.extend(place.filter(|place| !refs.contains(place)));
     }
     (refs, warnings)

@@ -14,11 +14,15 @@ use crate::gallery::{Agent, Site, SiteFolder, Slug};
 use crate::system::files;
 use crate::{Design, Diagnostic, Error, Persona, Result, limits};
 
+/// The site to build.
 pub struct Request {
+    /// The folder to write.
     pub out: PathBuf,
+    /// The heading.
     pub title: String,
     /// Where the site will be served.
     pub base_url: Option<String>,
+    /// The design of the cards.
     pub design: Design,
     /// The folder or the http(s) address of a site that checks cards.
     pub verifier: Option<PathBuf>,
@@ -26,16 +30,20 @@ pub struct Request {
     pub force: bool,
 }
 
+/// What was built.
 pub struct Report {
     /// The path of the first page, or `None` if there was no valid persona and nothing was written.
     pub index: Option<String>,
+    /// Each agent that has a page.
     pub agents: Vec<Outcome<Published>>,
     /// Each file that was left out, and why.
     pub skipped: Vec<(String, Error)>,
 }
 
+/// One agent's page.
 #[derive(Serialize)]
 pub struct Published {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
     /// The path of its page within the site.

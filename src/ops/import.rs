@@ -6,22 +6,27 @@ use serde::Serialize;
 
 use super::signing::{Changes, Reuse, Signer, Signing};
 use super::{Code, Context, Input, Outcome, Summary, shown, summary};
-pub use crate::convert::plan::Status;
-pub use crate::convert::review::Doubt;
-use crate::convert::{Exclusions, Found, Gatherer, Importer, OutputFolder, Plan, review};
-use crate::persona::face::{Face, Reference};
+use crate::persona::face::{FaceFile, Reference};
 use crate::profile::findings_on_key;
 use crate::profile::verdict::Findings;
 use crate::system::files;
 use crate::trust::provenance::claimed_key;
 use crate::{Diagnostic, Error, Persona, Result, limits};
+pub use openagent_convert::import::plan::Status;
+use openagent_convert::import::review;
+pub use openagent_convert::import::review::Doubt;
+use openagent_convert::{Exclusions, GatheredSource, Gatherer, Importer, OutputFolder, Plan};
 
+/// What to import, and where to.
+#[derive(Clone, Default)]
 pub struct Request {
     /// Files, folders, URLs, or `-` for standard input.
     pub sources: Vec<PathBuf>,
     /// The name of the only format to read.
     pub format: Option<String>,
+    /// Where the personas go.
     pub output: Output,
+    /// Gives each agent a key of its own, and signs it.
     pub mint: bool,
     /// Patterns, as in a `.gitignore`, for files to pass over.
     pub exclude: Vec<String>,
@@ -29,42 +34,60 @@ pub struct Request {
     pub dry_run: bool,
 }
 
+/// Where imported personas go.
+#[derive(Clone, Default)]
 pub enum Output {
     /// A file for each agent, named after its id.
     Folder(PathBuf),
     /// One file, for a source of one agent.
     File(PathBuf),
     /// Nothing is written, and the report holds each persona.
+    #[default]
     Report,
 }
 
 /// What became of one source. One that fails does not stop the others.
 pub struct SourceOutcome {
+    /// The source's path or URL.
     pub name: String,
+    /// Its agents, or why it could not be read.
     pub outcome: Result<Outcome<SourceReport>>,
 }
 
+/// The agents of one source.
 #[derive(Serialize)]
 pub struct SourceReport {
+    /// Whether all of them were imported.
     pub ok: bool,
+    /// The source's path or URL.
     pub file: String,
+    /// The name of its format.
     pub format: &'static str,
+    /// Each agent, or why it failed.
     #[serde(skip)]
     pub agents: Vec<Result<Outcome<Agent>>>,
 }
 
+/// One imported agent.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Agent {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
+    /// The agent's name.
     pub name: String,
+    /// Whether its persona was created, updated or left as it was.
     pub status: Status,
     /// The source carried the whole persona.
     pub restored: bool,
+    /// The fields that were taken from the source again.
     pub updated: Vec<String>,
+    /// The fields that the user had edited, and that stay.
     pub kept: Vec<String>,
+    /// The fields that the source did not give.
     pub defaulted: Vec<String>,
+    /// What the source had, and the persona does not.
     pub left_out: Vec<String>,
     /// The fields that someone should look at before it is published.
     pub needs_look: Vec<Doubt>,
@@ -81,11 +104,16 @@ pub struct Agent {
     pub signed_edits: bool,
 }
 
+/// The words on an agent's card.
 #[derive(Serialize)]
 pub struct Preview {
+    /// The agent's role.
     pub role: Option<String>,
+    /// What the agent does.
     pub behavior: Option<String>,
+    /// The rules of its voice.
     pub rules: Vec<String>,
+    /// The line that the card quotes.
     pub quote: Option<String>,
 }
 
@@ -110,6 +138,12 @@ impl SourceOutcome {
     }
 }
 
+/// Each format that can be imported: its name for [`Request::format`], and what it is.
+pub fn formats() -> impl Iterator<Item = (&'static str, &'static str)> {
+    openagent_convert::IMPORTERS.iter().map(|format| (format.name, format.what))
+}
+
+/// Turns each agent in the sources into a persona, or updates the persona that it became before.
 pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<SourceOutcome>>> {
     if request.mint {
         context.clock.stamp()?;
@@ -126,9 +160,9 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
     };
     let Gatherer { mut found, warnings, .. } = gather(context, request, folder)?;
     if matches!(request.output, Output::Report) {
-        found.iter_mut().for_each(Found::drop_pictures);
+        found.iter_mut().for_each(GatheredSource::drop_pictures);
     }
-    let finish = |(found, plans): (&Found, Result<Vec<Result<Plan>>>)| {
+    let finish = |(found, plans): (&GatheredSource, Result<Vec<Result<Plan>>>)| {
         let outcome = found.importer().and_then(|importer| {
             let agents: Vec<_> =
                 plans?.into_iter().map(|plan| carry_out(context, request, plan?)).collect();
@@ -207,7 +241,7 @@ fn carry_out(context: &Context, request: &Request, mut plan: Plan) -> Result<Out
 fn sign(
     context: &Context,
     plan: &mut Plan,
-    face: &Result<Option<Face>>,
+    face: &Result<Option<FaceFile>>,
 ) -> Result<Option<PathBuf>> {
     let signing = Signing {
         persona: &plan.persona,
@@ -227,7 +261,7 @@ fn sign(
     Ok(signed.key.map(|stored| stored.path))
 }
 
-fn face_warning(plan: &Plan, face: &Result<Option<Face>>) -> Option<Diagnostic> {
+fn face_warning(plan: &Plan, face: &Result<Option<FaceFile>>) -> Option<Diagnostic> {
     let cause = face.as_ref().err().filter(|_| plan.is_restored)?;
     if cause.cause() == Code::FileOutsideFolder {
         return Some(cause.clone().about("the face was not read").into());

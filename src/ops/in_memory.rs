@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::card::Look;
 use super::signing::{self, Changes};
 use super::{Context, Input, Outcome, Summary, summary};
 use crate::card::carried;
 use crate::trust::provenance;
-use crate::{Backdrop, Card, CardFormat, CardOptions, Design, Error, Persona, Result, SecretKey};
+use crate::{Card, CardFormat, CardOptions, Persona, Result, SecretKey};
 
+/// The key to sign with.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MintRequest {
@@ -17,8 +19,10 @@ pub struct MintRequest {
     pub rekey: bool,
 }
 
+/// A signed persona and its key. Neither is stored anywhere.
 #[derive(Serialize)]
 pub struct Minted {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
     /// The signed file.
@@ -27,13 +31,14 @@ pub struct Minted {
     pub key: String,
 }
 
+/// Signs a persona with no keystore, and writes nothing.
 pub fn mint(context: &Context, input: &Input, request: &MintRequest) -> Result<Outcome<Minted>> {
     let key = request.key.as_ref().map_or_else(SecretKey::generate, SecretKey::parse)?;
     let persona = input.persona()?;
     let found = context.face(&persona);
     let changes = Changes { rekey: request.rekey, ..Changes::minting() };
     signing::refuse_revoked(context, &key.did())?;
-    let signed = signing::mint_with(&persona, &key, &found, &changes, &context.clock)?;
+    let signed = openagent_core::mint::mint_with(&persona, &key, &found, &changes, &context.clock)?;
     let (warnings, text) =
         (signing::face_warnings(&found, &signed), signed.document().text().into());
     let profile = context.verifier()?.verify_with_face(signed, found);
@@ -52,42 +57,9 @@ pub fn signed_text(input: &Input) -> Result<String> {
     Ok(provenance::signed_text(input.document()?.value()))
 }
 
-/// [`CardOptions`], by the names of the command line's flags.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RenderRequest {
-    format: Option<String>,
-    design: Option<String>,
-    width: Option<u32>,
-    frames: Option<u32>,
-    fps: Option<u32>,
-    og: bool,
-    tilt: Option<bool>,
-    focus: Option<[f32; 2]>,
-    zoom: Option<f32>,
-    backdrop: Option<Backdrop>,
-}
-
-impl RenderRequest {
-    fn options(&self) -> Result<CardOptions> {
-        let format = CardFormat::from_extension(self.format.as_deref().unwrap_or("png"))?;
-        let named = |name: &String| {
-            Design::ALL.into_iter().find(|design| design.to_string() == *name).ok_or_else(|| {
-                Error::usage("there is no such design").with_hint("choose foil or classic")
-            })
-        };
-        let mut options = CardOptions::new(format);
-        options.design = self.design.as_ref().map(named).transpose()?.unwrap_or_default();
-        (options.width, options.tilt) = (self.width, self.tilt);
-        (options.focus, options.zoom, options.backdrop) = (self.focus, self.zoom, self.backdrop);
-        options.frames = self.frames.unwrap_or(options.frames);
-        options.fps = self.fps.unwrap_or(options.fps);
-        Ok(if self.og { options.og() } else { options })
-    }
-}
-
-pub fn render(context: &Context, input: &Input, request: &RenderRequest) -> Result<Outcome<Card>> {
-    draw(context, input.persona_or_card()?.0, &request.options()?)
+/// Draws the card of a persona, or of the persona inside a card, and writes nothing.
+pub fn render(context: &Context, input: &Input, look: &Look) -> Result<Outcome<Card>> {
+    draw(context, input.persona_or_card()?.0, &look.options())
 }
 
 /// What the card of a persona, or of the one inside a card, looks like as far as this reader can

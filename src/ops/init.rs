@@ -9,7 +9,7 @@ pub use super::starter::{Answers, NAME, ROLE};
 use super::{Code, Context, Outcome, Summary, shown};
 use super::{signing, starter};
 use crate::persona::check::slug;
-use crate::persona::face::{Base, Face, Reference};
+use crate::persona::face::{Base, FaceFile, Reference};
 use crate::persona::file_name;
 use crate::persona::schema::is_id;
 use crate::system::files::{self, Keep};
@@ -17,21 +17,32 @@ use crate::system::paths;
 use crate::text::{self, shorten};
 use crate::{Diagnostic, Error, ErrorKind, Persona, Result, portrait};
 
+/// The persona to start.
 pub struct Request {
+    /// What the user has said of the agent.
     pub answers: Answers,
+    /// Where the persona goes.
     pub destination: Destination,
 }
 
+/// Where a new persona goes.
 pub enum Destination {
-    /// This file, or else `ID.persona.yaml`.
-    File { path: Option<PathBuf>, force: bool },
+    /// A file.
+    File {
+        /// The default is `ID.persona.yaml`.
+        path: Option<PathBuf>,
+        /// Replaces a file that is there.
+        force: bool,
+    },
     /// Nothing is written, and the report holds the text.
     Report,
 }
 
+/// The new persona.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
     /// The fields on the card that still hold the starter's words.
@@ -39,6 +50,7 @@ pub struct Report {
     /// The `face.ref` of the copy that was made of a face that lay elsewhere, or was HEIC or AVIF.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub converted_face: Option<String>,
+    /// Its text, when no file was written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persona: Option<String>,
 }
@@ -59,6 +71,7 @@ impl Destination {
     }
 }
 
+/// Writes a commented persona, with starter text for whatever the answers leave out.
 pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
     let Request { mut answers, destination } = request;
     let written = destination.path_for(&answers.id())?;
@@ -105,14 +118,23 @@ pub fn init(context: &Context, request: Request) -> Result<Outcome<Report>> {
 
 /// A copy of the face to put beside the persona, with its `face.ref`, if the face cannot be used as
 /// it is: it lies outside the persona's folder, or is a HEIC or AVIF file.
-fn copy_of_face(context: &Context, face: &str, persona: &Path) -> Result<Option<(String, Face)>> {
+fn copy_of_face(
+    context: &Context,
+    face: &str,
+    persona: &Path,
+) -> Result<Option<(String, FaceFile)>> {
     let Reference::Path(path) = Reference::new(face) else { return Ok(None) };
     // A file that cannot be read is reported with every other fault of a face.
     let path = paths::expand_tilde(path, context.environment().user_folder());
     let is_outside = !paths::is_inside(&path, files::folder_of(persona))
         && !context.files.is_under_root(&paths::real(&path));
-    let needs_copy = |file: &Face| is_outside || portrait::needs_conversion(&file.bytes).is_some();
-    Face::read(&path).ok().filter(needs_copy).map(|file| faces::dropped(&file.bytes)).transpose()
+    let needs_copy =
+        |file: &FaceFile| is_outside || portrait::needs_conversion(&file.bytes).is_some();
+    FaceFile::read(&path)
+        .ok()
+        .filter(needs_copy)
+        .map(|file| faces::dropped(&file.bytes))
+        .transpose()
 }
 
 /// The text of a new persona, as JSON if that is what its file is called.

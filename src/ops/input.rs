@@ -7,43 +7,54 @@ use std::sync::Arc;
 use super::Code;
 use crate::document::Document;
 use crate::limits::{self, Size};
-use crate::persona::face::{Base, Face};
+use crate::persona::face::{Base, FaceFile};
 use crate::system::{files, paths};
 use crate::{Diagnostic, Error, Persona, Result};
 
 /// Enough of an input to tell what kind it is.
 const SNIFFED: u64 = 16;
 
+/// One thing for an operation to read.
 #[derive(Clone, Debug)]
 pub enum Input {
+    /// A file that the user named.
     File(PathBuf),
     /// A file that was found by searching a folder.
     Found {
+        /// The file.
         path: PathBuf,
+        /// The folder that was searched.
         folder: PathBuf,
     },
+    /// Standard input.
     Stdin,
     /// A file that the front end holds, and perhaps its face. It can name no other file.
     Given {
+        /// What reports call it.
         name: String,
+        /// The file's content.
         bytes: Arc<Vec<u8>>,
-        face: Option<Box<Face>>,
+        /// Its picture.
+        face: Option<Box<FaceFile>>,
     },
     /// A folder that could not be searched, or holds no persona.
     Unusable(PathBuf, Box<Error>),
 }
 
 impl Input {
+    /// A file, or standard input for `-`.
     pub fn new(path: &Path) -> Self {
         if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
     }
 
+    /// A file that is already in memory, and perhaps its face.
     pub fn given(name: String, bytes: Vec<u8>, face: Option<&[u8]>) -> Result<Self> {
-        let face = face.map(Face::given).transpose()?.map(Box::new);
+        let face = face.map(FaceFile::given).transpose()?.map(Box::new);
         Ok(Self::Given { name, bytes: Arc::new(bytes), face })
     }
 
-    pub fn given_face(&self) -> Option<Face> {
+    /// The face that came with [`Self::given`].
+    pub fn given_face(&self) -> Option<FaceFile> {
         if let Self::Given { face, .. } = self { face.as_deref().cloned() } else { None }
     }
 
@@ -60,6 +71,7 @@ impl Input {
         }
     }
 
+    /// What reports call it.
     pub fn name(&self) -> String {
         match self {
             Self::File(path) | Self::Found { path, .. } | Self::Unusable(path, _) => {
@@ -70,6 +82,7 @@ impl Input {
         }
     }
 
+    /// Its path, if it is a file on disk.
     pub fn path(&self) -> Option<&Path> {
         if let Self::File(path) | Self::Found { path, .. } = self { Some(path) } else { None }
     }
@@ -151,7 +164,7 @@ impl Input {
     #[cfg(feature = "draw")]
     pub(crate) fn public_persona(&self) -> Result<Persona> {
         let persona = self.persona_to_publish()?;
-        crate::card::private::refuse_camera_data(&persona)?;
+        crate::persona::face::pixels::refuse_camera_data(&persona)?;
         persona.without_comments()
     }
 
@@ -189,16 +202,27 @@ fn read_stdin(limit: impl Fn(&[u8]) -> Size) -> Result<Vec<u8>> {
 
 /// What the user named.
 pub struct Inputs {
+    /// Each file, with folders searched.
     pub all: Vec<Input>,
     /// Several files or a folder were named, so JSON output is an array.
     pub many: bool,
 }
 
 impl Inputs {
+    /// Standard input can be read only once, so it cannot be one input among others.
+    pub(super) fn refuse_shared_stdin(&self) -> Result<()> {
+        match self.many && self.all.iter().any(|input| matches!(input, Input::Stdin)) {
+            true => Err(Error::usage("- must be the only input")),
+            false => Ok(()),
+        }
+    }
+
+    /// One file, or standard input for `-`.
     pub fn one(path: &Path) -> Self {
         Self { all: vec![Input::new(path)], many: false }
     }
 
+    /// These files, and the personas in these folders.
     #[cfg(feature = "convert")]
     pub fn gather(paths: &[PathBuf]) -> Self {
         let expand =

@@ -5,31 +5,51 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::rotation::{Rotation, Succession};
-use super::signing::{self, Changes, Signer, Signing};
-use super::{Context, Input, Outcome, Summary, shown, signed_copy};
+use super::keys::StoredKey;
+use super::rotation::Rotation;
+pub use super::rotation::Succession;
+use super::signing::{self, Changes, Reuse, Signer, Signing};
+use super::{Context, Input, Inputs, Outcome, Summary, shown, signed_copy};
 use crate::persona::schema::is_id;
 use crate::system::files;
 use crate::trust::provenance::{self, Provenance, claimed_did};
 use crate::trust::succession;
 use crate::{Did, Error, Persona, Result, Tier};
 
+/// How to sign. The default gives a new persona a key of its own, and signs a minted persona again
+/// with the key that the keystore has recorded for its file.
+#[derive(Clone, Default)]
 pub struct Request {
-    pub signer: Signer,
-    pub changes: Changes,
+    /// Signs with this key, and records it for the file. [`keys::named`](super::keys::named) finds one.
+    pub key: Option<StoredKey>,
+    /// Gives the persona a new key, and so a new did and a new tier.
+    pub rekey: bool,
+    /// With `rekey`, whether the old key signs that the new one takes its place.
     pub succession: Succession,
-    /// Where to write the signed persona, leaving the original.
+    /// Adds no pin of the face, as the `sign` command does. A pin that is there is still refreshed.
+    pub no_pin: bool,
+    /// The author's name.
+    pub name: Option<String>,
+    /// The author's address.
+    pub url: Option<String>,
+    /// The personas that this one is derived from, each as `ID`, `ID:URL` or the path of a file.
+    pub derived_from: Vec<String>,
+    /// Where to write the signed persona, leaving the original as it is.
     pub out: Option<PathBuf>,
-    /// Whether `out` may replace the user's own file.
+    /// Lets `out` replace a file that is not an earlier signed copy.
     pub force: bool,
 }
 
+/// A signed persona.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
+    /// False if it was already signed, with nothing to change.
     pub changed: bool,
+    /// Where the key is, if it signed just now.
     pub key_path: Option<String>,
     /// The key that handed the persona on to this one, if it was given a new key just now.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,30 +69,58 @@ pub struct Report {
 }
 
 impl Request {
-    /// Takes in each parent, as `ID`, `ID:URL` or a file, and refuses what would fail for every input.
-    pub fn with_parents(mut self, context: &Context, parents: &[String]) -> Result<Self> {
-        if let Some(out) = &self.out {
-            files::check_output(out, parents)?;
+    /// Refuses a request that would fail for every one of these inputs, before any is signed.
+    pub fn check(&self, context: &Context, inputs: &Inputs) -> Result<()> {
+        if inputs.many && self.out.is_some() {
+            return Err(Error::usage("the output is one file, and there are several personas")
+                .with_hint("name the files alone, to sign each in place"));
         }
+        inputs.refuse_shared_stdin()?;
         context.clock.stamp()?;
-        if !parents.is_empty() && matches!(self.succession, Succession::IfOwn) {
-            // A fork is another agent.
-            self.succession = Succession::None;
+        self.changes().map(drop)
+    }
+
+    fn changes(&self) -> Result<Changes> {
+        if let Some(out) = &self.out {
+            files::check_output(out, &self.derived_from)?;
         }
-        self.changes.parents = parents.iter().map(|text| parent(text)).collect::<Result<_>>()?;
-        Ok(self)
+        Ok(Changes {
+            rekey: self.rekey,
+            add_pin: !self.no_pin,
+            name: self.name.clone(),
+            url: self.url.clone(),
+            parents: self.derived_from.iter().map(|text| parent(text)).collect::<Result<_>>()?,
+            ..Changes::default()
+        })
     }
 }
 
+/// Signs a persona and saves it. A new key goes into the home's keystore.
 pub fn mint(context: &Context, input: &Input, request: &Request) -> Result<Outcome<Report>> {
+    mint_reusing(context, input, request, Reuse::SameFile)
+}
+
+pub(super) fn mint_reusing(
+    context: &Context,
+    input: &Input,
+    request: &Request,
+    reuse: Reuse,
+) -> Result<Outcome<Report>> {
+    let (changes, signer) =
+        (request.changes()?, &request.key.clone().map_or(Signer::Own(reuse), Signer::Given));
+    let succession = match &request.succession {
+        // A fork is another agent.
+        Succession::IfOwn if !changes.parents.is_empty() => &Succession::None,
+        asked => asked,
+    };
     let (persona, out) = (input.persona()?, request.out.as_deref());
     if let Some(out) = out {
         signed_copy::check(context, &persona, input.path(), out, request.force)?;
     }
-    let wants_face = request.changes.wants_face(&persona);
+    let wants_face = changes.wants_face(&persona);
     let face = if wants_face { context.face(&persona) } else { Ok(None) };
-    let (file, signer, succession) = (input.path(), &request.signer, &request.succession);
-    let (old_key, no_succession) = if request.changes.rekey {
+    let file = input.path();
+    let (old_key, no_succession) = if request.rekey {
         Rotation { persona: &persona, file, signer, succession }.old_key(context)?
     } else {
         (None, None)
@@ -83,11 +131,11 @@ pub fn mint(context: &Context, input: &Input, request: &Request) -> Result<Outco
         copy: out,
         face: &face,
         signer,
-        changes: &Changes { old_key, ..request.changes.clone() },
+        changes: &Changes { old_key, ..changes },
     };
     let mut signed = signing.sign(context)?;
     if let Some(out) = out.filter(|_| !request.force) {
-        let is_key_meant = request.changes.rekey || matches!(signer, Signer::Given(_));
+        let is_key_meant = request.rekey || matches!(signer, Signer::Given(_));
         signed_copy::check_replaceable(context, file, out, &signed.persona, is_key_meant)?;
     }
     signing.save(&signed)?;

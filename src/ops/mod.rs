@@ -1,7 +1,21 @@
-//! The operations that every front end calls: a request and a [`Context`] in, a typed report out.
+//! Everything that the `openagent` command does, for a Rust program.
 //!
-//! Nothing here prints, or names a flag. It is public for this project's own front ends, and is
-//! not part of the library's API.
+//! ```
+//! use openagent::ops::{Context, Input, Settings, verify};
+//!
+//! # let home = tempfile::tempdir().unwrap();
+//! let context = Context::new(Settings::with_home(home.path()))?;
+//! let input = Input::File("examples/ember.persona.yaml".into());
+//! assert!(verify::verify(&context, &input, &verify::Request::default())?.ok);
+//! # Ok::<(), openagent::Error>(())
+//! ```
+//!
+//! Each command has a module of the same name. Its function takes a [`Context`] and a request, and
+//! gives a report, which serializes as the command's `--json` does. No operation prints anything.
+//! The command line, the MCP server, the editor and the browser module all call these functions.
+//!
+//! `handshake`, `receipt` and `delegation` are in [`statements`]. `sign` is in [`mint`], `keygen` in
+//! [`keys`], `id` in [`address`], and `schema` in [`validate`].
 
 pub mod address;
 #[cfg(feature = "convert")]
@@ -34,9 +48,9 @@ pub mod keys;
 pub mod mint;
 pub mod org;
 pub mod registry;
-pub mod rotation;
+mod rotation;
 mod signed_copy;
-pub mod signing;
+mod signing;
 #[cfg(feature = "cli")]
 pub mod speak;
 #[cfg(feature = "convert")]
@@ -50,14 +64,16 @@ pub mod verify;
 pub use self::context::{Context, GivenRegistry, Memory, RegistryChoice, RegistryState, Settings};
 pub use self::input::{Input, Inputs};
 pub use self::summary::{NextStep, Summary};
+use crate::Code;
 use crate::Diagnostic;
-pub use crate::diagnostic::Code;
 pub use crate::system::Environment;
 pub use crate::system::net::{Fetched, Wanted};
 
 /// What an operation did, and what the user should know besides.
 pub struct Outcome<T> {
+    /// What the operation did. It serializes as the command's `--json` does.
     pub report: T,
+    /// What the user should know besides.
     pub warnings: Vec<Diagnostic>,
 }
 

@@ -7,27 +7,35 @@ use serde_json::{Value, json};
 
 use super::signing::{self, Changes, Reuse, Signer, Signing};
 use super::{Code, Context, Input, Outcome, shown, signed_copy};
-use crate::identity::sha256_hex;
+use crate::bytes::sha256_hex;
 use crate::system::encoding;
 use crate::system::files::{self, Keep, Locked};
-use crate::trust::org::{Attestation, OrgDocument, WebDid};
+pub use crate::trust::org::OrgDocument;
+use crate::trust::org::{Attestation, WebDid};
 use crate::trust::provenance;
 use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey, document, limits, text};
 
+/// The organisation's document to write, or to add a key to.
 pub struct InitRequest {
+    /// The organisation's address.
     pub url: String,
+    /// The organisation's name.
     pub name: String,
+    /// The public key that will vouch for its agents.
     pub key: Did,
     /// Where the key was read from.
     pub key_file: PathBuf,
     /// By default, the first of `org-1`, `org-2`… that is free.
     pub key_id: Option<String>,
+    /// The file to write. Without one, only the report holds the document.
     pub out: Option<PathBuf>,
     /// Start afresh, dropping whatever `out` holds.
     pub force: bool,
 }
 
+/// The organisation's document.
 pub struct InitReport {
+    /// The document, which serializes as it is to be published.
     pub document: OrgDocument,
     /// Where the document is to be published.
     pub url: String,
@@ -77,34 +85,49 @@ fn name_of(context: &Context, org: &WebDid) -> Option<String> {
 
 /// An organisation, by its https URL or by its `did:web`.
 pub enum OrgName {
+    /// By its address.
     Url(String),
+    /// By its `did:web`.
     Did(String),
 }
 
+/// How an organisation vouches for an agent.
 pub struct AttestRequest {
+    /// The organisation.
     pub org: OrgName,
     /// For a persona that names no organisation. By default, the name that [`init`] was given.
     pub name: Option<String>,
+    /// The organisation's private key.
     pub key: SecretKey,
+    /// The key's id in the organisation's document.
     pub key_id: Option<String>,
     /// The did to vouch for, if the persona is not signed yet.
     pub agent: Option<String>,
+    /// The time to state, in RFC 3339. The default is now.
     pub issued_at: Option<String>,
+    /// Where to write the persona, leaving the original as it is.
     pub out: Option<PathBuf>,
+    /// Lets `out` replace a file that is not an earlier signed copy.
     pub force: bool,
 }
 
+/// An attestation that was written.
 #[derive(Serialize)]
 pub struct AttestReport {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The organisation's `did:web`.
     pub did: String,
+    /// The agent's did.
     pub agent: Did,
     /// Whether the agent's own signature was renewed, without which the attestation does not count.
     pub signed: bool,
+    /// The organisation's domain, as a card shows it.
     #[serde(skip)]
     pub domain: String,
 }
 
+/// Writes the organisation's attestation into a persona, and signs the persona again if its key is held.
 pub fn attest(
     context: &Context,
     input: &Input,
@@ -181,33 +204,48 @@ fn with_attestation(persona: &Persona, name: &str, block: &Attestation) -> Value
     value
 }
 
+/// Whether an organisation vouches for an agent.
 #[derive(Serialize)]
 pub struct VerifyReport {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// Whether every link of the chain holds.
     pub verified: bool,
+    /// The result, in words.
     pub reason: String,
+    /// Who vouches, if someone does.
     #[serde(flatten)]
     pub proof: Option<Vouched>,
 }
 
+/// An attestation that holds.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Vouched {
+    /// The organisation.
     pub org: PublishedOrg,
+    /// The agent's did.
     pub agent: Option<Did>,
+    /// The key's id in the organisation's document.
     pub key_id: String,
+    /// The organisation's domain, as a card shows it.
     pub domain: String,
     /// Whether the persona gives the organisation the name that it gives itself.
     pub name_matches: bool,
 }
 
+/// An organisation, as its own document describes it.
 #[derive(Serialize)]
 pub struct PublishedOrg {
+    /// Its `did:web`.
     pub did: String,
+    /// The name that it gives itself.
     pub name: Option<String>,
+    /// The address that it gives.
     pub url: Option<String>,
 }
 
+/// Fetches the organisation's document, and checks the persona's attestation against it.
 pub fn verify(context: &Context, input: &Input) -> Result<VerifyReport> {
     let (profile, file) = (context.verifier()?.verify(input.persona()?), input.name());
     let refused = |reason: String| {

@@ -10,13 +10,14 @@ use crate::trust::provenance::claimed_did;
 use crate::{Diagnostic, Error, Persona, Result, SecretKey};
 
 /// What becomes of the key that is replaced.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Succession {
     /// It signs a succession if the user holds it. It must be recorded for the file.
     #[default]
     IfOwn,
     /// The user named it, and it signs.
     From(StoredKey),
+    /// No succession is recorded: the new key is another agent.
     None,
 }
 

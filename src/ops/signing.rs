@@ -4,34 +4,28 @@ use std::path::{Path, PathBuf};
 
 use super::keys::find;
 use super::{Code, Context};
-use crate::identity::keystore::{Assigned, Owner, file_stem, supplied};
-pub use crate::identity::keystore::{Reuse, StoredKey};
-use crate::identity::{canonical, sha256_hex};
-use crate::persona::face::{self, Base, Face};
+use crate::bytes::sha256_hex;
+use crate::identity::canonical;
+use crate::identity::keystore::{Assigned, PersonaFile, file_stem, supplied};
+pub(crate) use crate::identity::keystore::{Reuse, StoredKey};
+use crate::persona::face::{Base, FaceFile};
 use crate::profile::findings_on_key;
 use crate::profile::verdict::Findings;
-use crate::system::clock::Clock;
 use crate::system::files::{self, Keep};
 use crate::system::paths;
 use crate::trust::mint;
-pub use crate::trust::mint::Changes;
+pub(crate) use crate::trust::mint::Changes;
 use crate::trust::provenance::{claimed_did, claimed_key};
 use crate::{Diagnostic, Did, Error, Persona, Result, SecretKey};
+use openagent_core::mint::{usable_face, with_portrait};
 
 /// Which key signs a persona.
 #[derive(Clone, Debug)]
-pub enum Signer {
+pub(crate) enum Signer {
     /// The key that is recorded for its file, or a new one if it has none.
     Own(Reuse),
     /// One that the user named.
     Given(StoredKey),
-}
-
-impl Signer {
-    /// The key of an id, `id.fingerprint`, a did or a persona's file.
-    pub fn named(context: &Context, name: &str) -> Result<Self> {
-        find::named(context, name).map(Self::Given)
-    }
 }
 
 /// One persona to sign.
@@ -41,7 +35,7 @@ pub(crate) struct Signing<'a> {
     pub(crate) file: Option<&'a Path>,
     /// Where the signed persona goes instead, leaving `file` as it is.
     pub(crate) copy: Option<&'a Path>,
-    pub(crate) face: &'a Result<Option<Face>>,
+    pub(crate) face: &'a Result<Option<FaceFile>>,
     pub(crate) signer: &'a Signer,
     pub(crate) changes: &'a Changes,
 }
@@ -70,7 +64,7 @@ impl Signing<'_> {
         }
         let changes = with_portrait(self.changes, persona, face);
         let unchanged = || Ok(Signed { persona: persona.clone(), key: None, warnings: Vec::new() });
-        if (given.is_none() || given == carried) && changes.are_settled(persona, face) {
+        if (given.is_none() || given == carried) && changes.are_already_signed(persona, face) {
             return unchanged();
         }
         self.refuse_other_pictures(context)?;
@@ -81,7 +75,8 @@ impl Signing<'_> {
         let Assigned { stored, note } = match self.choose(context) {
             // A portrait's pin is worth adding, and not worth failing for.
             Err(cause)
-                if cause.cause() == Code::KeyNotHeld && self.changes.are_settled(persona, face) =>
+                if cause.cause() == Code::KeyNotHeld
+                    && self.changes.are_already_signed(persona, face) =>
             {
                 return unchanged();
             }
@@ -175,44 +170,11 @@ impl Signing<'_> {
 }
 
 /// How the keystore knows a persona in this file, or on standard input.
-pub(super) fn owner_of(persona: &Persona, file: Option<&Path>) -> Owner {
-    Owner {
+pub(super) fn owner_of(persona: &Persona, file: Option<&Path>) -> PersonaFile {
+    PersonaFile {
         id: file_stem(persona.id()),
         file: file.map_or("-".to_owned(), |file| super::shown(&paths::real(file))),
         content: sha256_hex(canonical(persona.value())),
-    }
-}
-
-/// Mints with a key that the caller holds, and no keystore. A settled persona is not signed again.
-pub(crate) fn mint_with(
-    persona: &Persona,
-    key: &SecretKey,
-    face: &Result<Option<Face>>,
-    changes: &Changes,
-    clock: &Clock,
-) -> Result<Persona> {
-    let face = usable_face(persona, face, changes)?;
-    let changes = with_portrait(changes, persona, face);
-    if claimed_did(persona) == Some(key.did()) && changes.are_settled(persona, face) {
-        return Ok(persona.clone());
-    }
-    mint::sign(persona, key, face, &changes, clock)
-}
-
-/// The face to pin, if there is one. Fails if the persona must not be signed with what it names.
-fn usable_face<'a>(
-    persona: &Persona,
-    face: &'a Result<Option<Face>>,
-    changes: &Changes,
-) -> Result<Option<&'a Face>> {
-    #[cfg(feature = "draw")]
-    crate::card::private::refuse_camera_data(persona)?;
-    if changes.wants_face(persona) {
-        face::require_allowed(face)?;
-    }
-    match face {
-        Err(cause) if face::contradicts_pin(cause, persona) => Err(cause.clone()),
-        _ => Ok(face::found(face)),
     }
 }
 
@@ -230,22 +192,8 @@ pub(super) fn may_be_yours(revoked: Error) -> Error {
     revoked.with_fact("mayBeYours", true).with_hint("if the agent is yours, give it a new key")
 }
 
-/// The changes, with the pin of the portrait if they add pins or the persona has that one.
-#[cfg(feature = "draw")]
-fn with_portrait(changes: &Changes, persona: &Persona, face: Option<&Face>) -> Changes {
-    let is_wanted = changes.add_pin || persona.fields().extension.portrait_sha256.is_some();
-    let portrait =
-        face.filter(|_| is_wanted).and_then(|face| crate::card::portrait_digest(persona, face));
-    Changes { portrait, ..changes.clone() }
-}
-
-#[cfg(not(feature = "draw"))]
-fn with_portrait(changes: &Changes, _: &Persona, _: Option<&Face>) -> Changes {
-    changes.clone()
-}
-
 /// What the user should know of the face of a persona that is being signed.
-pub(crate) fn face_warnings(face: &Result<Option<Face>>, signed: &Persona) -> Vec<Diagnostic> {
+pub(crate) fn face_warnings(face: &Result<Option<FaceFile>>, signed: &Persona) -> Vec<Diagnostic> {
     let fault = match face {
         Ok(Some(face)) if !face.is_pinned_by(signed) => face.require_picture().err(),
         Ok(_) => None,

@@ -12,40 +12,58 @@ use crate::system::encoding;
 use crate::system::files::{self, Keep};
 use crate::{Error, Persona, Result, limits};
 
+/// What to say, and where to save it.
 pub struct Request<'a> {
+    /// What to say.
     pub words: Words,
     /// `ID.speech.wav` by default.
     pub out: Option<PathBuf>,
     /// Whether the output may replace a recording that was not made here.
     pub force: bool,
+    /// The provider, model and voice, in place of the persona's.
     pub choices: Choices<'a>,
     /// Told of each wait before a retry.
     pub progress: &'a (dyn Fn(&str) + Sync),
 }
 
+/// What the agent says.
 pub enum Words {
     /// The persona's written sample.
     Sample,
+    /// These words.
     Text(String),
+    /// The words in a file.
     Read(Input),
 }
 
+/// The speech that was saved.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The persona's id.
     pub id: String,
+    /// The file that is written.
     pub out: String,
+    /// The provider that spoke.
     pub provider: &'static str,
+    /// Its model.
     pub model: String,
+    /// Its voice.
     pub voice: String,
+    /// The length of the speech.
     pub seconds: f64,
+    /// Samples a second.
     pub sample_rate: u32,
+    /// The file's size.
     pub bytes: usize,
+    /// The agent's name.
     #[serde(skip)]
     pub name: String,
 }
 
+/// Speaks in the persona's voice, and saves a WAV file.
 pub fn speak(context: &Context, input: &Input, request: &Request<'_>) -> Result<Outcome<Report>> {
     let persona = input.persona()?;
     let text = words(&request.words, &persona)?;
@@ -91,7 +109,10 @@ fn output(
 ) -> Result<PathBuf> {
     let out = match &request.out {
         Some(out) => check_name(out).map(|()| out.clone())?,
-        None => files::unlinked(Path::new(""), format!("{}.speech.wav", file_stem(persona.id())))?,
+        None => files::join_without_links(
+            Path::new(""),
+            format!("{}.speech.wav", file_stem(persona.id())),
+        )?,
     };
     let mut sources = context.files.named_files(persona);
     sources.extend(input.path().map(Path::to_owned));

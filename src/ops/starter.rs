@@ -9,7 +9,9 @@ use crate::persona::voices;
 const SCHEMA_URL: &str =
     "https://raw.githubusercontent.com/5dive-ai/openagent/main/schema/persona.schema.json";
 
+/// The name of an agent that was given none.
 pub const NAME: &str = "New Agent";
+/// The role of an agent that was given none.
 pub const ROLE: &str = "Assistant";
 const BEHAVIOR: &str = "Takes on a task, sees it through, and says plainly how it went.";
 pub(super) const ANCHOR: &str = "the same face, colours and clothes as in the portrait";
@@ -21,17 +23,29 @@ const SAMPLE: &str = "Tell me what you need, and I will tell you when it is done
 /// What the user has said so far. The rest takes a default.
 #[derive(Default)]
 pub struct Answers {
+    /// The agent's name.
     pub name: Option<String>,
+    /// The agent's role.
     pub role: Option<String>,
+    /// The id. By default it is made from the name.
     pub id: Option<String>,
+    /// One line on what the agent does.
     pub behavior: Option<String>,
+    /// The organisation's name.
     pub org: Option<String>,
+    /// The path or URL of a picture.
     pub face: Option<String>,
+    /// The features that every picture of the agent keeps.
     pub anchor: Option<String>,
+    /// A text-to-speech voice.
     pub voice: Option<String>,
+    /// How that voice speaks.
     pub style: Option<String>,
+    /// The rules of its written voice.
     pub rules: Vec<String>,
+    /// A line in its written voice.
     pub sample: Option<String>,
+    /// What it posts about.
     pub topics: Vec<String>,
 }
 
@@ -50,7 +64,7 @@ impl Answers {
         if let Some(id) = given(&self.id) {
             return id.to_owned();
         }
-        let id = crate::convert::id_for(self.name());
+        let id = openagent_convert::id_for(self.name());
         if id.is_empty() { "agent".to_owned() } else { id }
     }
 

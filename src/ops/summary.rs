@@ -7,18 +7,26 @@ use crate::persona::completeness;
 use crate::trust::provenance::claimed_key;
 use crate::{Diagnostic, Did, Profile, Tier, Verdict};
 
+/// What every report says of its persona.
 #[derive(Clone, Serialize)]
 pub struct Summary {
+    /// The file's name, or `-` for standard input.
     pub file: String,
     /// `None` only for a file that is no valid persona.
     pub id: Option<String>,
+    /// The signer, if the signature verifies and the key is not revoked.
     pub did: Option<Did>,
+    /// The six characters that tell this key from others at a glance.
     pub fingerprint: Option<String>,
     /// What `verify` says of the persona.
     pub verdict: Verdict,
+    /// The tier, which is Ungraded without such a signer.
     pub tier: Tier,
+    /// The share of the 16 scored fields that are filled in, from 0 to 100.
     pub completeness: u8,
+    /// The names of the badges that it has earned.
     pub badges: Vec<&'static str>,
+    /// What is most worth doing next.
     #[serde(skip)]
     pub next: NextStep,
 }
@@ -26,16 +34,24 @@ pub struct Summary {
 /// The one thing most worth doing next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NextStep {
+    /// Correct what makes it invalid.
     FixErrors,
+    /// Its signature is broken: sign it again, if the change was meant.
     SignAgain,
+    /// Give it a new key.
     ReplaceRevokedKey,
+    /// It names a key and has no signature: sign it with that key.
     SignWithNamedKey,
+    /// Give it a key.
     Mint,
     /// It can be rendered, and would be more complete with this field.
     RenderOrAdd {
+        /// The field's dotted path.
         field: &'static str,
+        /// What the field is for.
         meaning: &'static str,
     },
+    /// Render its card.
     Render,
 }
 
@@ -65,6 +81,7 @@ impl Summary {
         }
     }
 
+    /// The persona's id, or nothing for a file that is no valid persona.
     pub fn id(&self) -> &str {
         self.id.as_deref().unwrap_or_default()
     }

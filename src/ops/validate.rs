@@ -5,10 +5,15 @@ use serde::Serialize;
 use super::{Context, Input, Outcome, Summary, summary};
 use crate::Result;
 
+/// The JSON Schema of a persona.
+pub const SCHEMA: &str = crate::persona::schema::SCHEMA;
+
+/// A valid persona.
 #[derive(Serialize)]
 pub struct Report {
     /// False if the check is strict and there is a warning.
     pub ok: bool,
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
 }

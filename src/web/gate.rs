@@ -3,7 +3,7 @@
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::request::Parts;
 
-use crate::identity::sha256_hex;
+use crate::bytes::sha256_hex;
 use crate::{Error, Result, system};
 
 pub(super) struct Gate {

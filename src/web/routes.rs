@@ -7,7 +7,6 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Json, Response};
-use clap::ValueEnum;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -15,7 +14,7 @@ use serde_json::json;
 use super::gate::Gate;
 use crate::limits::REQUEST_BYTES;
 use crate::ops::editor::Session;
-use crate::{CardFormat, Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: [(&str, &str, &str); 14] = [
@@ -99,8 +98,7 @@ fn call(session: &Session, method: &Method, path: &str, body: &[u8]) -> Result<R
         ("POST", "api/mint") => Json(session.mint(&parse(body)?)?).into_response(),
         ("POST", "api/download") => {
             let DownloadRequest { text, format } = parse(body)?;
-            let format = CardFormat::from_str(&format, true).map_err(Error::usage)?;
-            session.download(&text, format)?.into_response()
+            session.download(&text, format.parse()?)?.into_response()
         }
         _ => refusal(StatusCode::NOT_FOUND, &Error::usage("there is nothing here")),
     })

@@ -70,7 +70,6 @@ test("a second agent that is typed over a minted one gets its own key, after a q
       await standing(page, "Signature broken");
       await page.click("#mint");
       await page.locator("#renamed[open]").waitFor();
-      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
       await page.click(`text=${answer}`);
     };
     await rename("Anchors", "It is the same agent");

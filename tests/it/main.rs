@@ -8,7 +8,7 @@ mod author;
 mod cards;
 mod contract;
 mod convert;
-mod layers;
+mod cycles;
 mod mcp;
 mod portraits;
 mod strangers;

@@ -88,7 +88,7 @@ impl Job {
         let outcome = || {
             let (context, input) =
                 (Context::new(settings)?, Input::given(name, file, face.as_deref())?);
-            context.verifier()?;
+            context.load_registries()?;
             operate(&context, operation, request, &input)
         };
         Answer::new(outcome(), fetched.wanted())

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use openagent::convert::ExportFormat;
 use openagent::ops::editor::Drafts;
+use openagent::ops::export::{Destination, Request, Target};
 use openagent::ops::{self, Context, Input, in_memory};
 use serde_json::json;
 
@@ -24,8 +24,8 @@ pub(crate) fn operate(
         "render" => Done::card(in_memory::render(context, input, &parse(request)?)?),
         "prompt" => {
             let request =
-                ops::export::Request { format: ExportFormat::Prompt, out: None, force: false };
-            Done::outcome(ops::export::export(context, input, &request)?)
+                Request { to: Target::Prompt, destination: Destination::Report, force: false };
+            Done::outcome(ops::export::export(context, input, request)?)
         }
         "starter" => Done::report(json!({ "text": Drafts::starter() })),
         "draft" => Done::report(DRAFTS.draft(context, parse(request)?)?),

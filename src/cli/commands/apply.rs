@@ -102,9 +102,9 @@ fn describe(Item { name, outcome }: &Item, annotate: bool) -> Report {
         text = text.fix(Some(&fix));
         if annotate {
             let message = format!("it does not hold the voice that {persona} gives");
-            let location =
-                report.line.map(|line| Location { line, column: 1, excerpt: Default::default() });
-            let finding = Diagnostic { location, ..Diagnostic::new("", message).with_hint(fix) };
+            let location = report.line.map(|line| Location::new(line, 1, Default::default()));
+            let mut finding = Diagnostic::new("", message).with_hint(fix);
+            finding.location = location;
             text = text.append(&annotations("error", name, &[finding]));
         }
     }

@@ -4,7 +4,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::cli::flags::{FontFlags, Global, RegistryFlags};
+use crate::cli::flags::{FontFlags, Global, RegistryFlags, choice};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::Text;
 use crate::ops::gallery::{self, Request};
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     force: bool,
     /// How the card looks
-    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
+    #[arg(long, value_parser = choice::<Design>(), default_value_t, value_name = "NAME")]
     design: Design,
     #[command(flatten)]
     fonts: FontFlags,

@@ -7,10 +7,11 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use serde_json::json;
 
+use crate::Code;
 use crate::cli::Cli;
 use crate::cli::report::{Exit, Format, Report};
 use crate::cli::terminal::{self, Text};
-use crate::ops::{Code, Environment};
+use crate::ops::Environment;
 use crate::system::files::{self, Keep};
 use crate::system::outputs::Outputs;
 use crate::text::count;
@@ -75,7 +76,7 @@ fn write_pages(
     written: &mut Vec<String>,
 ) -> Result<()> {
     let (name, roff) = page(command)?;
-    let path = files::unlinked(folder, name)?;
+    let path = files::join_without_links(folder, name)?;
     let is_ours = |old: &[u8]| old == roff || outputs.include(&path, old);
     files::check_replaceable(&path, limits::PERSONA, "a page that this machine wrote", is_ours)
         .map_err(|error| error.with_code(Code::Usage).with_hint("move that file away"))?;

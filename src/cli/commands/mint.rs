@@ -1,15 +1,13 @@
 use std::path::{Path, PathBuf};
 
+use crate::Result;
 use crate::cli::batch::Batch;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::Text;
 use crate::cli::{advice, secrets};
-use crate::ops::mint::{self, Request};
-use crate::ops::rotation::Succession;
-use crate::ops::signing::{Changes, Reuse, Signer};
-use crate::ops::{Context, Input, Inputs, Outcome};
-use crate::{Error, Result};
+use crate::ops::mint::{self, Request, Succession};
+use crate::ops::{Context, Input, Inputs, Outcome, keys};
 
 pub(super) const MINT_EXAMPLES: &str = "\
 Examples:
@@ -71,12 +69,6 @@ pub(super) enum Verb {
 pub(super) fn run(args: Args, verb: Verb, global: &Global) -> Result<Exit> {
     let context = Context::new(global.settings().registries(&args.registries))?;
     let inputs = Inputs::gather(&args.files);
-    if inputs.many
-        && (args.out.is_some() || inputs.all.iter().any(|input| matches!(input, Input::Stdin)))
-    {
-        return Err(Error::usage("-o and - take one persona")
-            .with_hint("name files alone to sign each in place"));
-    }
     secrets::refuse_shared_stdin(
         args.files.iter().chain(&args.key).chain(&args.old_key).map(PathBuf::as_path),
     )?;
@@ -85,15 +77,14 @@ pub(super) fn run(args: Args, verb: Verb, global: &Global) -> Result<Exit> {
         None if args.no_succession => Succession::None,
         None => Succession::IfOwn,
     };
-    let signer = match (args.key, args.stored_key) {
-        (Some(path), _) => Signer::Given(secrets::read_key(&path)?),
-        (_, Some(name)) => Signer::named(&context, &name)?,
-        _ => Signer::Own(Reuse::SameFile),
+    let key = match (&args.key, &args.stored_key) {
+        (Some(path), _) => Some(secrets::read_key(path)?),
+        (_, name) => name.as_ref().map(|name| keys::named(&context, name)).transpose()?,
     };
-    let Args { rekey, name, url, out, force, .. } = args;
-    let changes = Changes { rekey, add_pin: verb == Verb::Mint, name, url, ..Changes::default() };
-    let request = Request { signer, changes, succession, out, force }
-        .with_parents(&context, &args.derived_from)?;
+    let Args { rekey, name, url, derived_from, out, force, .. } = args;
+    let no_pin = verb == Verb::Sign;
+    let request = Request { key, rekey, succession, no_pin, name, url, derived_from, out, force };
+    request.check(&context, &inputs)?;
     let job = |input: &Input| {
         mint::mint(&context, input, &request).map(|outcome| describe(outcome, verb))
     };

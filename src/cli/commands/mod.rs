@@ -106,7 +106,7 @@ impl Command {
             Self::Conformance(args) => Ok(conformance::run(args)?.print(format)),
             Self::Badge(args) => Ok(badge::run(args)?.print(format)),
             Self::Schema => {
-                terminal::out_bytes(crate::persona::schema::SCHEMA.as_bytes());
+                terminal::out_bytes(crate::ops::validate::SCHEMA.as_bytes());
                 Ok(Exit::Success)
             }
         }

@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::cli::flags::{Global, RegistryFlags};
+use crate::cli::flags::{Global, RegistryFlags, choice};
 use crate::cli::inert;
 use crate::cli::report::{Exit, Format};
 use crate::cli::terminal::{self, Text};
@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     no_open: bool,
     /// How the card looks
-    #[arg(long, value_enum, default_value_t, value_name = "NAME")]
+    #[arg(long, value_parser = choice::<Design>(), default_value_t, value_name = "NAME")]
     design: Design,
     #[command(flatten)]
     registries: RegistryFlags,

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
+use crate::Code;
 use crate::Result;
 use crate::cli::advice;
 use crate::cli::batch::Batch;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::{BOLD, Text};
-use crate::ops::{Code, Inputs, Outcome, tier};
+use crate::ops::{Inputs, Outcome, tier};
 
 /// Show a persona's tier and why it has it, its completeness and its badges
 #[derive(clap::Args)]

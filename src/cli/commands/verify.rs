@@ -6,7 +6,7 @@ use crate::cli::flags::{FontFlags, Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::{self, CAUTION, Text};
 use crate::ops::verify::card::CardFacts;
-use crate::ops::verify::{self, Face, Request, Standing, Subject};
+use crate::ops::verify::{self, FaceFile, Request, Standing, Subject};
 use crate::ops::{Context, Inputs};
 use crate::text::shorten;
 use crate::{Result, Verdict};
@@ -40,7 +40,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
-    let face = args.face.as_deref().map(Face::read).transpose()?;
+    let face = args.face.as_deref().map(FaceFile::read).transpose()?;
     let request = Request { strict: args.strict, face };
     // Not loaded beforehand: only a card needs fonts, and only a signature registries.
     let context = Context::new(global.settings().registries(&args.registries).fonts(&args.fonts))?;

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Mode, Report, Status, Wearer, tidy};
-use crate::convert::apply::{Block, Host, Target, hand_written, is_current, unproven};
+use super::{Mode, Report, Status, UsablePersona, tidy};
 use crate::ops::{Code, Outcome};
 use crate::system::files::{self, Locked};
 use crate::system::paths;
 use crate::text::shorten;
 use crate::{Error, Result, limits};
+use openagent_convert::apply::{
+    Block, Host, Target, hand_written, is_current, lines_without_checksum,
+};
 
 /// The file's bytes, if it exists, and its prompts.
 pub(super) fn open(file: &Path, mode: Mode) -> Result<(Option<Vec<u8>>, Host)> {
@@ -22,7 +24,7 @@ pub(super) fn open(file: &Path, mode: Mode) -> Result<(Option<Vec<u8>>, Host)> {
 
 pub(super) fn edit(
     Target { file, slot, .. }: &Target,
-    wearer: Option<&Wearer>,
+    wearer: Option<&UsablePersona>,
     mode: Mode,
 ) -> Result<Outcome<Report>> {
     // Held from the read to the write, so that a run on another agent of this file waits.
@@ -30,7 +32,7 @@ pub(super) fn edit(
     let ((old, host), slot) = (open(file, mode)?, *slot);
     let present = host.block(slot)?;
     if let Some((found, wearer)) = present.as_ref().map(|it| &it.owner).zip(wearer)
-        && !found.admits(&wearer.owner)
+        && !found.belongs_to(&wearer.owner)
     {
         let refusal = Error::usage(format!("it holds the block of another persona, {found}"));
         match mode {
@@ -59,7 +61,7 @@ pub(super) fn edit(
                 None if !file.is_symlink() => locked.remove()?,
                 rest => locked.put(old.as_deref(), &rest.unwrap_or_default())?,
             }
-            removed = unproven(had).unwrap_or(by_hand);
+            removed = lines_without_checksum(had).unwrap_or(by_hand);
             Status::Removed
         }
         (Some((_, wanted)), _) if is_current(had, &wanted) => Status::Unchanged,

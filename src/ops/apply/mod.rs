@@ -9,21 +9,28 @@ use serde::Serialize;
 
 use self::edit::{edit, open};
 use super::{Code, Context, Input, Inputs, Outcome, shown};
-use crate::convert::apply::{BlockOwner, Search, Target};
 use crate::persona::file_name;
 use crate::system::files;
 use crate::system::paths;
 use crate::trust::provenance;
 use crate::{Diagnostic, Error, Persona, Result};
+use openagent_convert::apply::{BlockOwner, Search, Target};
 
+/// What to do with each block.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// With `force`, another persona's block is replaced, and so is one that was edited by hand.
-    Write { force: bool },
+    /// Add the block, or bring it up to date.
+    Write {
+        /// Replaces another persona's block, and one that was edited by hand.
+        force: bool,
+    },
     /// Write nothing, and report what differs.
     Check,
-    /// With `force`, a block that was edited by hand is removed too.
-    Remove { force: bool },
+    /// Take the block out.
+    Remove {
+        /// Removes a block that was edited by hand too.
+        force: bool,
+    },
 }
 
 impl Mode {
@@ -32,12 +39,17 @@ impl Mode {
     }
 }
 
+/// What happened to a block, or what a check found.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// The file had no block, and now has one.
     Added,
+    /// The block was brought up to date.
     Updated,
+    /// The block was taken out.
     Removed,
+    /// There was nothing to do.
     Unchanged,
     /// A check found no block.
     Missing,
@@ -45,18 +57,24 @@ pub enum Status {
     Drifted,
 }
 
+/// What became of one block.
 #[derive(Serialize)]
 pub struct Report {
+    /// False if a check found the block missing or out of date.
     pub ok: bool,
+    /// The agent's file.
     pub file: String,
     /// The persona's file, unless a block was removed without one.
     pub persona: Option<String>,
+    /// The persona's id.
     pub id: Option<String>,
+    /// What happened to the block.
     pub status: Status,
     /// Where the block was found.
     pub line: Option<usize>,
     /// The lines that only the file had, and those that only the persona gives.
     pub removed: Vec<String>,
+    /// The lines that only the persona gives.
     pub added: Vec<String>,
     /// Whether someone wrote into the block.
     #[serde(skip)]
@@ -65,18 +83,20 @@ pub struct Report {
 
 /// What became of one file, or of a persona that could not be used. None stops the others.
 pub struct Item {
+    /// The file or the persona.
     pub name: String,
+    /// Its report, or why it failed.
     pub outcome: Result<Outcome<Report>>,
 }
 
 /// A persona that may be applied.
-struct Wearer {
+struct UsablePersona {
     name: String,
     persona: Persona,
     owner: BlockOwner,
 }
 
-impl Wearer {
+impl UsablePersona {
     fn load(context: &Context, input: &Input, mode: Mode) -> Result<(Self, Option<Diagnostic>)> {
         let (persona, caution) = input.persona_to_copy()?;
         let did = if mode.removes() {
@@ -91,11 +111,13 @@ impl Wearer {
     }
 }
 
+/// The personas to apply, and where.
 pub struct Request {
     /// A persona and its files; or personas and folders of them; or, to remove, files alone.
     pub paths: Vec<PathBuf>,
     /// The folders to search in place of the working one.
     pub within: Vec<PathBuf>,
+    /// Whether to write, check or remove.
     pub mode: Mode,
 }
 
@@ -106,6 +128,7 @@ impl Request {
     }
 }
 
+/// Keeps each persona's voice in the files that its agent runs on.
 pub fn apply(context: &Context, request: &Request) -> Result<Outcome<Vec<Item>>> {
     let Request { paths, within, mode } = request;
     if request.is_search() {
@@ -134,7 +157,7 @@ fn names_personas(path: &Path) -> bool {
 
 /// One persona, and files that the user named.
 fn to_files(context: &Context, input: &Input, hosts: &[PathBuf], mode: Mode) -> Outcome<Vec<Item>> {
-    let (wearer, caution) = match Wearer::load(context, input, mode) {
+    let (wearer, caution) = match UsablePersona::load(context, input, mode) {
         Ok(loaded) => loaded,
         Err(fault) => {
             return Outcome::new(vec![Item { name: input.name(), outcome: Err(fault) }], []);
@@ -177,7 +200,7 @@ fn to_own_files(
     let mut seen = HashSet::new();
     for input in inputs.iter().filter(|it| it.path().is_none_or(|it| seen.insert(paths::real(it))))
     {
-        match Wearer::load(context, input, mode) {
+        match UsablePersona::load(context, input, mode) {
             Ok((wearer, caution)) => {
                 warnings.extend(caution);
                 wearers.push((wearer, input.path()));
@@ -185,11 +208,12 @@ fn to_own_files(
             Err(fault) => items.push(Item { name: input.name(), outcome: Err(fault) }),
         }
     }
-    let mut jobs: Vec<(&Wearer, Target)> = Vec::new();
+    let mut jobs: Vec<(&UsablePersona, Target)> = Vec::new();
     for (wearer, path) in &wearers {
         // A block that one persona's key holds is no concern of a namesake's.
         let is_anothers = |found: &BlockOwner| {
-            !found.admits(&wearer.owner) && wearers.iter().any(|(it, _)| found.admits(&it.owner))
+            !found.belongs_to(&wearer.owner)
+                && wearers.iter().any(|(it, _)| found.belongs_to(&it.owner))
         };
         let marked = search.marked(&wearer.owner).filter(|(found, _)| !is_anothers(found));
         let mut targets: Vec<Target> = marked.map(|(_, target)| target.clone()).collect();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Dimensions;
-use crate::identity::sha256_hex;
+use crate::bytes::sha256_hex;
 use crate::limits;
 use crate::ops::Context;
 use crate::system::files::{self, Keep};

@@ -6,11 +6,12 @@ use crate::card::carried;
 use crate::card::check::check;
 use crate::ops::Context;
 use crate::persona::face::Base;
+use crate::profile::Verifier;
 use crate::system::files;
 use crate::system::net::Network;
 use crate::trust::provenance::claimed_did;
 use crate::trust::registry::Registries;
-use crate::{Persona, Result, Verdict, Verifier, limits};
+use crate::{Persona, Result, Verdict, limits};
 
 /// Refuses a file unless this home wrote it there, or it is an untouched card with this agent's key.
 pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona) -> Result<()> {

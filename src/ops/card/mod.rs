@@ -3,6 +3,7 @@
 mod cache;
 mod earlier;
 pub(super) mod produce;
+mod request;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,111 +13,134 @@ use serde::Serialize;
 
 pub use self::produce::{Dimensions, Mode, Status};
 use self::produce::{Job, Produced};
+pub use self::request::{Destination, Look, Platform, Request};
 use super::signing::{Changes, Reuse, Signer, Signing};
-use super::{Context, Input, Inputs, Outcome, Summary, shown, summary};
+use super::{Code, Context, Input, Inputs, Outcome, Summary, shown, summary};
 use crate::identity::keystore::file_stem;
 use crate::system::files;
-use crate::{CardOptions, Design, Error, Persona, Profile, Result};
+use crate::{CardFormat, CardOptions, Design, Error, Persona, Profile, Result};
 
-pub struct Request {
-    pub options: CardOptions,
-    /// The most bytes that a card may have.
-    pub budget: Option<usize>,
-    pub destination: Destination,
-    pub mode: Mode,
-    /// Whether the card may replace a file that is not an earlier card.
-    pub force: bool,
-    /// The user named no design, so a check accepts a card in any.
-    pub any_design: bool,
-    /// Whether a persona with no key is given one. Only an animation does that.
-    pub may_mint: bool,
-    /// Other files that the card is made from, which it must not replace.
-    pub sources: Vec<PathBuf>,
-}
-
-pub enum Destination {
-    File(PathBuf),
-    /// `ID.card.EXT` in this folder, which is created if absent.
-    Folder(PathBuf),
-}
-
+/// What became of one card.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// False if the card on disk is stale.
     pub ok: bool,
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
+    /// The card's file.
     pub out: String,
+    /// Whether it was written.
     pub status: Status,
+    /// The format's extension.
     pub format: &'static str,
+    /// Its size and length.
     #[serde(flatten)]
     pub dimensions: Dimensions,
+    /// Whether it has more than one picture.
     pub animated: bool,
+    /// Whether the persona was given a key for this card.
     pub minted: bool,
+    /// Where the key is, if it signed just now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key_path: Option<String>,
+    /// The registry that makes it Mythical.
     pub registry: Option<String>,
+    /// The domain that provably vouches for the agent.
     pub org: Option<String>,
+    /// Why the persona has its tier.
     #[serde(skip)]
     pub tier_reason: String,
 }
 
-/// The card of a persona from a file or standard input.
-pub fn card(
-    context: &Context,
-    input: &Input,
-    request: &Request,
-    clashes: &Clashes,
-) -> Result<Outcome<Report>> {
-    let (persona, verifier) = (input.persona()?, context.verifier()?);
-    clashes.refuse(persona.id())?;
-    let out = request.output(&persona)?;
-    let face = verifier.face(&persona);
-    let claimed = &persona.fields().provenance;
-    let mints = request.may_mint
-        && request.mode != Mode::Check
-        && request.options.format.is_animated()
-        && input.path().is_some()
-        && claimed.created_by.key.is_none()
-        && claimed.signature.is_none();
-    if !mints {
-        let profile = verifier.verify_with_face(persona, face);
-        return request.run(context, &input.name(), input.path(), &profile, &out, || Ok(()));
+/// Renders the card of one persona.
+pub fn card(context: &Context, input: &Input, request: Request) -> Result<Outcome<Report>> {
+    Cards::new(request, &Inputs { all: Vec::new(), many: false })?.card(context, input)
+}
+
+/// One request for the cards of any number of personas. Share it across threads.
+pub struct Cards {
+    request: Request,
+    options: CardOptions,
+    /// The most bytes that a card may have.
+    budget: Option<usize>,
+    shared_ids: SharedIds,
+}
+
+impl Cards {
+    /// Refuses a request that would fail for every input, before any card is drawn.
+    pub fn new(request: Request, inputs: &Inputs) -> Result<Self> {
+        let (options, budget) = request.resolve()?;
+        if inputs.all.len() > 1 && matches!(request.destination, Destination::File(_)) {
+            return Err(Error::usage("the output is one file, and there are several personas")
+                .with_code(Code::NeedsFolder)
+                .with_hint("name a folder for them"));
+        }
+        inputs.refuse_shared_stdin()?;
+        Ok(Self { request, options, budget, shared_ids: SharedIds::among(inputs) })
     }
-    // No key is made for a card that has nowhere to go.
-    request.check_output(context, &persona, input.path(), &out)?;
-    request.check_replaceable(context, &persona, &out)?;
-    let (signer, changes) = (&Signer::Own(Reuse::SameContent), &Changes::minting());
-    let signing =
-        Signing { persona: &persona, file: input.path(), copy: None, face: &face, signer, changes };
-    let signed = signing.sign(context)?;
-    let profile = verifier.verify_with_face(signed.persona.clone(), face.clone());
-    // The persona is changed only once its card has been drawn.
-    let mut outcome = request
-        .run(context, &input.name(), input.path(), &profile, &out, || signing.save(&signed))?;
-    (outcome.report.minted, outcome.report.key_path) = (true, signed.key_path());
-    outcome.warnings.extend(signed.warnings);
-    Ok(outcome)
-}
 
-/// The card of the persona that a registry serves under a slug.
-pub fn served(context: &Context, slug: &str, request: &Request) -> Result<Outcome<Report>> {
-    let Outcome { report: profile, warnings } = super::registry::fetch(context, slug)?;
-    let out = request.output(profile.persona())?;
-    let mut outcome = request.run(context, slug, None, &profile, &out, || Ok(()))?;
-    outcome.warnings.extend(warnings);
-    Ok(outcome)
-}
+    /// The format that the request came to.
+    pub fn format(&self) -> CardFormat {
+        self.options.format
+    }
 
-impl Request {
+    /// Renders the card of one of the inputs.
+    pub fn card(&self, context: &Context, input: &Input) -> Result<Outcome<Report>> {
+        let (persona, verifier) = (input.persona()?, context.verifier()?);
+        self.shared_ids.refuse(persona.id())?;
+        let out = self.output(&persona)?;
+        let face = verifier.face(&persona);
+        let claimed = &persona.fields().provenance;
+        let mints = !self.request.no_sign
+            && self.request.mode != Mode::Check
+            && self.options.format.is_animated()
+            && input.path().is_some()
+            && claimed.created_by.key.is_none()
+            && claimed.signature.is_none();
+        if !mints {
+            let profile = verifier.verify_with_face(persona, face);
+            return self.run(context, &input.name(), input.path(), &profile, &out, || Ok(()));
+        }
+        // No key is made for a card that has nowhere to go.
+        self.check_output(context, &persona, input.path(), &out)?;
+        self.check_replaceable(context, &persona, &out)?;
+        let (signer, changes) = (&Signer::Own(Reuse::SameContent), &Changes::minting());
+        let signing = Signing {
+            persona: &persona,
+            file: input.path(),
+            copy: None,
+            face: &face,
+            signer,
+            changes,
+        };
+        let signed = signing.sign(context)?;
+        let profile = verifier.verify_with_face(signed.persona.clone(), face.clone());
+        // The persona is changed only once its card has been drawn.
+        let mut outcome = self
+            .run(context, &input.name(), input.path(), &profile, &out, || signing.save(&signed))?;
+        (outcome.report.minted, outcome.report.key_path) = (true, signed.key_path());
+        outcome.warnings.extend(signed.warnings);
+        Ok(outcome)
+    }
+
+    /// Renders the card of the persona that a registry serves under a slug.
+    pub fn served(&self, context: &Context, slug: &str) -> Result<Outcome<Report>> {
+        let Outcome { report: profile, warnings } = super::registry::fetch(context, slug)?;
+        let out = self.output(profile.persona())?;
+        let mut outcome = self.run(context, slug, None, &profile, &out, || Ok(()))?;
+        outcome.warnings.extend(warnings);
+        Ok(outcome)
+    }
+
     fn output(&self, persona: &Persona) -> Result<PathBuf> {
         let kind = if self.options.is_og() { "og" } else { "card" };
         let name = format!("{}.{kind}.{}", file_stem(persona.id()), self.options.format);
-        match (&self.destination, self.mode) {
+        match (&self.request.destination, self.request.mode) {
             (Destination::File(path), _) => Ok(path.clone()),
             (Destination::Folder(folder), Mode::Check) => Ok(folder.join(name)),
-            (Destination::Folder(folder), _) => files::unlinked(folder, name),
+            (Destination::Folder(folder), _) => files::join_without_links(folder, name),
         }
     }
 
@@ -128,18 +152,18 @@ impl Request {
         file: Option<&Path>,
         out: &Path,
     ) -> Result<()> {
-        match (&self.destination, self.mode) {
+        match (&self.request.destination, self.request.mode) {
             (_, Mode::Check) => return Ok(()),
             (Destination::Folder(folder), _) => files::create_folder(folder)?,
             (Destination::File(_), _) => {}
         }
         let mut sources = context.files.named_files(persona);
-        sources.extend(self.sources.iter().cloned().chain(file.map(Path::to_owned)));
+        sources.extend(self.request.audio.iter().cloned().chain(file.map(Path::to_owned)));
         files::check_output(out, &sources)
     }
 
     fn check_replaceable(&self, context: &Context, persona: &Persona, out: &Path) -> Result<()> {
-        if self.force { Ok(()) } else { earlier::check_replaceable(context, out, persona) }
+        if self.request.force { Ok(()) } else { earlier::check_replaceable(context, out, persona) }
     }
 
     fn run(
@@ -152,8 +176,13 @@ impl Request {
         before_writing: impl FnOnce() -> Result<()>,
     ) -> Result<Outcome<Report>> {
         profile.require_allowed_face()?;
-        let job =
-            Job { profile, options: &self.options, budget: self.budget, mode: self.mode, out };
+        let job = Job {
+            profile,
+            options: &self.options,
+            budget: self.budget,
+            mode: self.request.mode,
+            out,
+        };
         let check = || self.check_output(context, profile.persona(), file, out);
         let before_writing = |replaces: bool| {
             if replaces {
@@ -162,8 +191,9 @@ impl Request {
             before_writing()
         };
         let mut produced = job.produce(context, check, before_writing)?;
-        let others =
-            Design::ALL.into_iter().filter(|&it| self.any_design && it != self.options.design);
+        let others = Design::ALL
+            .into_iter()
+            .filter(|&it| self.request.look.design.is_none() && it != self.options.design);
         for options in others.map(|design| self.options.clone().design(design)) {
             if produced.status == Status::Stale && out.is_file() && options.check().is_ok() {
                 let other =
@@ -191,11 +221,10 @@ impl Request {
 }
 
 /// The ids that several inputs have, each with the first few of those inputs.
-#[derive(Default)]
-pub struct Clashes(HashMap<String, Vec<String>>);
+struct SharedIds(HashMap<String, Vec<String>>);
 
-impl Clashes {
-    pub fn among(inputs: &Inputs) -> Self {
+impl SharedIds {
+    fn among(inputs: &Inputs) -> Self {
         const NAMED: usize = 3;
         let all = if inputs.many { inputs.all.as_slice() } else { &[] };
         let claimed =

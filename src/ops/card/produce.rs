@@ -5,15 +5,17 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Key, Slot};
+use crate::bytes::sha256_hex;
 use crate::card::fit;
-use crate::identity::sha256_hex;
 use crate::ops::Context;
 use crate::system::files::{self, Keep, PendingFile};
 use crate::{Card, CardOptions, Diagnostic, Profile, Renderer, Result};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What to do with a card that may be on disk already.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
     /// Draw and write.
+    #[default]
     Write,
     /// Leave a card that is up to date, drawing it only if the cache cannot tell.
     Refresh,
@@ -21,21 +23,30 @@ pub enum Mode {
     Check,
 }
 
+/// What happened to the card's file.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    /// It was written.
     Written,
+    /// It was already the right card.
     UpToDate,
+    /// A check found it missing, or different.
     Stale,
 }
 
+/// A card's size and length.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Dimensions {
+    /// Pixels across.
     pub width: u32,
+    /// Pixels down.
     pub height: u32,
+    /// The number of frames, which is 1 for a still.
     pub frames: u32,
     /// `None` if nothing moves.
     pub fps: Option<u32>,
+    /// The file's size.
     pub bytes: usize,
 }
 
@@ -99,7 +110,7 @@ impl Job<'_> {
         };
         // Nor is one that a font installed tomorrow would change.
         if let Some((slot, sha256)) =
-            slot.zip(sha256).filter(|_| !card.is_foreign && card.warnings.is_empty())
+            slot.zip(sha256).filter(|_| !card.needs_unbundled_font && card.warnings.is_empty())
         {
             slot.record(sha256, dimensions);
         }

@@ -3,7 +3,6 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::convert::review::{self, Doubt};
 use crate::ops::Code;
 use crate::ops::starter;
 use crate::persona::completeness;
@@ -14,20 +13,30 @@ use crate::trust::provenance;
 use crate::{
     CardFormat, CardOptions, Diagnostic, Error, ErrorKind, Persona, Profile, diagnostic, portrait,
 };
+use openagent_convert::import::review::{self, Doubt};
 
+/// The result of one check.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// Nothing to do.
     Ok,
+    /// Worth a look.
     Warn,
+    /// Must be fixed.
     Fail,
 }
 
+/// One thing that `doctor` looked at.
 #[derive(Serialize)]
 pub struct Check {
+    /// A stable name, such as `signed`.
     pub id: &'static str,
+    /// The result.
     pub status: Status,
+    /// The topic, in words.
     pub label: &'static str,
+    /// What was found.
     pub detail: String,
     /// Each is a finding with its hint, or a hint alone.
     #[serde(serialize_with = "in_words")]
@@ -146,7 +155,7 @@ pub(super) fn face(profile: &Profile, fault: Option<&Error>, is_offline: bool) -
             vec![fix("check again online, or keep the picture beside the persona")],
         ),
         (Some(fault), _) if fault.cause() == Code::FileOutsideFolder => {
-            let mend = Diagnostic { message: String::new(), ..fault.clone().into() };
+            let mend = Diagnostic::from(fault.clone()).with_message("");
             FACE.fail(fault.message(), vec![mend])
         }
         (Some(fault), _) => {

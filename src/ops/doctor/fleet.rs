@@ -10,6 +10,7 @@ use crate::trust::provenance::claimed_key;
 
 const MOST_NAMED: usize = 3;
 
+/// The keys and ids of several personas, by which a check notices that two of them share one.
 #[derive(Default)]
 pub struct Fleet {
     /// For each did, the ids that name it, each with its first file.

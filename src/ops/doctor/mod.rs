@@ -12,24 +12,31 @@ use crate::document::Document;
 use crate::persona::{check, completeness, text_at};
 use crate::{CardFormat, CardOptions, Diagnostic, Persona, Result, Tier, Verdict};
 
+/// Every check on one persona.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// No check failed. Advice alone leaves this true.
     pub ok: bool,
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
+    /// Whether the face's picture was found.
     pub face_resolved: bool,
+    /// Whether a trusted registry makes it Mythical.
     pub in_registry: bool,
+    /// Whether the signature verifies.
     pub signature_valid: bool,
     /// It has a signature, valid or not.
     pub signed: bool,
+    /// Each check, with its fixes.
     pub checks: Vec<Check>,
     /// How many errors keep it from being a persona.
     #[serde(skip)]
     pub errors: usize,
 }
 
+/// Runs every check on a persona. For one that stands alone, pass `Fleet::default()`.
 pub fn examine(context: &Context, input: &Input, fleet: &Fleet) -> Result<Report> {
     let (file, document) = (input.name(), input.document()?);
     let persona = match Persona::from_document(document.clone()) {

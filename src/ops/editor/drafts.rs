@@ -6,11 +6,12 @@ use std::sync::Mutex;
 use super::faces::{self, Recent};
 use super::messages::*;
 use super::{edits, lock, problems};
+use crate::bytes::to_base64;
 use crate::document::Document;
-use crate::identity::to_base64;
 use crate::ops::Context;
+use crate::ops::card::Look;
 use crate::ops::starter::Answers;
-use crate::persona::face::{Base, Face, Reference};
+use crate::persona::face::{Base, FaceFile, Reference};
 use crate::profile::rank::Rank;
 use crate::trust::provenance::claimed_did;
 use crate::{CardFormat, CardOptions, Design, Diagnostic, Did, Persona, Profile, Result, limits};
@@ -24,9 +25,9 @@ pub struct Drafts {
     design: Design,
     /// Where the persona's file is, or will be. Without one, a draft can name no file.
     folder: Option<PathBuf>,
-    pub(super) dropped: Mutex<Recent<Face>>,
-    fetched: Mutex<Recent<Result<Option<Face>>>>,
-    lightened: Mutex<Recent<Face>>,
+    pub(super) dropped: Mutex<Recent<FaceFile>>,
+    fetched: Mutex<Recent<Result<Option<FaceFile>>>>,
+    lightened: Mutex<Recent<FaceFile>>,
     /// The face file of the last draft, which is watched as the persona is.
     pub(super) face_file: Mutex<Option<PathBuf>>,
     /// The key that last signed here, and its path.
@@ -34,6 +35,7 @@ pub struct Drafts {
 }
 
 impl Drafts {
+    /// For a persona whose pictures are in this folder.
     pub fn in_folder(folder: PathBuf, design: Design) -> Self {
         Self { design, folder: Some(folder), ..Self::default() }
     }
@@ -43,6 +45,7 @@ impl Drafts {
         Answers::default().to_yaml()
     }
 
+    /// Applies the form's edits to the text, checks the result, and draws its card.
     pub fn draft(&self, context: &Context, request: DraftRequest) -> Result<DraftReport> {
         let edited = edits::edited(&request.text, &request.edits, request.new)?;
         let document = Document::parse(edited.text.as_bytes());
@@ -130,7 +133,7 @@ impl Drafts {
     }
 
     fn options(&self, format: CardFormat) -> CardOptions {
-        CardOptions::new(format).design(self.design)
+        Look { format: Some(format), design: Some(self.design), ..Look::default() }.options()
     }
 
     pub(super) fn persona(&self, document: Document) -> Result<Persona> {
@@ -144,7 +147,7 @@ impl Drafts {
         Ok(context.verifier()?.verify_with_face(persona, face))
     }
 
-    fn lighten(&self, face: Face) -> Face {
+    fn lighten(&self, face: FaceFile) -> FaceFile {
         let mut known = lock(&self.lightened);
         let light = known.get(&face.sha256).unwrap_or_else(|| {
             // A picture that does not decode stays as it is, for the card to warn of.
@@ -152,7 +155,7 @@ impl Drafts {
             known.put(light.sha256.clone(), light.clone());
             light
         });
-        Face { bytes: light.bytes, ..face }
+        FaceFile { bytes: light.bytes, ..face }
     }
 
     /// The face, or `None` if it would have to be fetched and may not be.
@@ -161,7 +164,7 @@ impl Drafts {
         context: &Context,
         persona: &Persona,
         may_fetch: bool,
-    ) -> Option<Result<Option<Face>>> {
+    ) -> Option<Result<Option<FaceFile>>> {
         let load = || context.verifier()?.face(persona);
         match Reference::of(persona) {
             Reference::Web(url) => {

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use crate::card::decode_upright;
-use crate::persona::face::Face;
+use crate::persona::face::FaceFile;
 #[cfg(feature = "cli")]
 use crate::system::files::{self, Keep};
 use crate::{Design, Error, Result, portrait};
@@ -47,7 +47,7 @@ impl<T: Clone> Recent<T> {
 
 /// A dropped picture, and the `face.ref` that it will have once it is saved beside the persona.
 /// HEIC and AVIF are converted, where other programs can be run.
-pub(in crate::ops) fn dropped(bytes: &[u8]) -> Result<(String, Face)> {
+pub(in crate::ops) fn dropped(bytes: &[u8]) -> Result<(String, FaceFile)> {
     #[cfg(feature = "cli")]
     let converted = portrait::convert::to_drawable(bytes)?;
     #[cfg(not(feature = "cli"))]
@@ -56,14 +56,14 @@ pub(in crate::ops) fn dropped(bytes: &[u8]) -> Result<(String, Face)> {
         Some(converted) => converted,
         None => (bytes.to_vec(), portrait::check(bytes)?),
     };
-    let face = Face::new(bytes, "the dropped picture");
+    let face = FaceFile::new(bytes, "the dropped picture");
     // Named after its content, so that it never replaces another picture.
     Ok((format!("./face-{}.{}", &face.sha256[..12], format.extension()), face))
 }
 
 /// Writes a dropped picture where `reference` says, in `folder`.
 #[cfg(feature = "cli")]
-pub(in crate::ops) fn store(face: &Face, folder: &Path, reference: &str) -> Result<()> {
+pub(in crate::ops) fn store(face: &FaceFile, folder: &Path, reference: &str) -> Result<()> {
     let path = folder.join(reference);
     if files::holds(&path, &face.bytes) {
         Ok(())
@@ -76,25 +76,25 @@ pub(in crate::ops) fn store(face: &Face, folder: &Path, reference: &str) -> Resu
 }
 
 /// The whole face as a small PNG. It is encoded afresh, so no file's own bytes reach the page.
-pub(super) fn portrait(face: &Face) -> Result<Vec<u8>> {
+pub(super) fn portrait(face: &FaceFile) -> Result<Vec<u8>> {
     quick_png(&scaled(face, PORTRAIT_SIZE)?)
 }
 
 /// A stand-in that decodes quickly, since a draft's face is decoded at every keystroke.
 /// It keeps the original's digest, which is what a signature pins.
-pub(super) fn lightened(face: &Face, design: Design) -> Result<Face> {
-    let picture = if design == Design::Classic {
-        // It reads fewer formats, and no colour profiles.
+pub(super) fn lightened(face: &FaceFile, design: Design) -> Result<FaceFile> {
+    let picture = if !design.abilities().frames_faces {
+        // Such a design reads fewer formats, and no colour profiles.
         let picture = decode_upright(&face.bytes)?;
         let is_large = picture.width().max(picture.height()) > DRAFT_SIZE;
         if is_large { picture.thumbnail(DRAFT_SIZE, DRAFT_SIZE) } else { picture }.into_rgba8()
     } else {
         scaled(face, DRAFT_SIZE)?
     };
-    Ok(Face { bytes: quick_png(&picture)?.into(), ..face.clone() })
+    Ok(FaceFile { bytes: quick_png(&picture)?.into(), ..face.clone() })
 }
 
-fn scaled(face: &Face, longest: u32) -> Result<RgbaImage> {
+fn scaled(face: &FaceFile, longest: u32) -> Result<RgbaImage> {
     let pixmap = portrait::whole(&face.bytes, longest)?;
     Ok(RgbaImage::from_fn(pixmap.width(), pixmap.height(), |x, y| {
         let colour = pixmap.pixels()[(y * pixmap.width() + x) as usize].demultiply();

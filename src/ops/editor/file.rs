@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::identity::sha256_hex;
+use crate::bytes::sha256_hex;
 use crate::system::encoding;
 use crate::system::files::{self, Keep};
 use crate::{Error, Result, limits};

@@ -7,6 +7,7 @@ use super::edits::Edit;
 use super::problems::Problem;
 use crate::{Diagnostic, Tier};
 
+/// The page's text, and the form's edits to it. It is read from JSON.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DraftRequest {
@@ -27,26 +28,39 @@ pub struct DraftRequest {
 /// The draft after its edits, its problems, and its card if it is a valid persona.
 #[derive(Serialize)]
 pub struct DraftReport {
+    /// The persona's text, with the edits.
     pub text: String,
     /// Whether the text has fields for the form to edit.
     pub parses: bool,
     /// The indexes of the edits that the text cannot take yet. `errors` says why.
     pub waiting: Vec<usize>,
+    /// The fields, if the text parses.
     pub value: Option<Value>,
+    /// What makes the persona invalid.
     pub errors: Vec<Problem>,
+    /// What the user should know besides.
     pub warnings: Vec<Problem>,
+    /// The card, if the persona is valid.
     pub card: Option<DraftCard>,
 }
 
+/// The card of a draft.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DraftCard {
+    /// The agent's name.
     pub name: String,
+    /// Such as `pilot·dtwq7s`.
     pub friendly_id: String,
+    /// The tier that the key gives.
     pub tier: Tier,
+    /// A stable name for the state of its signature.
     pub standing: String,
+    /// The same, in words.
     pub standing_label: String,
+    /// Why it has its tier.
     pub reason: String,
+    /// The share of the 16 scored fields that are filled in, from 0 to 100.
     pub completeness: u8,
     /// Whether an animation of it has more than one picture.
     pub moves: bool,
@@ -54,23 +68,27 @@ pub struct DraftCard {
     pub key_path: Option<String>,
     /// The face's digest.
     pub face: Option<String>,
+    /// Whether the face is at a URL.
     pub face_is_remote: bool,
     /// A data URI.
     pub picture: String,
 }
 
+/// The draft whose whole face is wanted. It is read from JSON.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PortraitRequest {
     pub(super) text: String,
 }
 
+/// The face before it is framed.
 #[derive(Serialize)]
 pub struct WholeFace {
     /// A data URI. The card's warnings say why there may be none.
     pub picture: Option<String>,
 }
 
+/// A picture that was dropped on the page, and is not yet on disk.
 #[derive(Serialize)]
 pub struct HeldFace {
     /// The `face.ref` that it will have once it is saved.
@@ -80,9 +98,11 @@ pub struct HeldFace {
     pub converted: Option<String>,
 }
 
+/// A draft to save.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SaveRequest {
+    /// The persona's text, with the edits.
     pub text: String,
     /// The version of the file that the draft started from, or none for a new one.
     pub version: Option<String>,
@@ -92,17 +112,24 @@ pub struct SaveRequest {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FileReport {
+    /// The file's name, once it has one.
     pub name: Option<String>,
+    /// The persona's text, with the edits.
     pub text: String,
+    /// Changes whenever the file does. `None` if there is no file.
     pub version: Option<String>,
     /// Changes whenever the face's file does.
     pub face_stamp: Option<String>,
 }
 
+/// What minting a draft gave.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MintReport {
+    /// The file as it is now.
     pub file: FileReport,
+    /// Where the key is, if it signed just now.
     pub key_path: Option<String>,
+    /// What the user should know besides.
     pub warnings: Vec<Diagnostic>,
 }

@@ -14,6 +14,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::drafts::Drafts;
 pub use self::messages::*;
+pub use self::problems::Problem;
 #[cfg(feature = "cli")]
 pub use self::session::Session;
 

@@ -13,8 +13,10 @@ use crate::persona::text_at;
 const NEEDED: [&str; 6] =
     ["name", "role", "behavior", "face.anchor", "voice.audio.base", "voice.written.sample"];
 
+/// An error or a warning in a draft.
 #[derive(Serialize)]
 pub struct Problem {
+    /// What is wrong, and where.
     #[serde(flatten)]
     pub diagnostic: Diagnostic,
     /// The dotted path of the value to correct, which may be absent from the text.

@@ -15,6 +15,7 @@ use crate::system::files;
 use crate::trust::provenance::claimed_key;
 use crate::{CardFormat, Design, Error, Result, limits};
 
+/// The editor's hold on one persona's file.
 pub struct Session {
     context: Context,
     drafts: Drafts,
@@ -48,27 +49,33 @@ impl Session {
         Ok(session)
     }
 
+    /// The file as it is on disk.
     pub fn file(&self) -> Result<FileReport> {
         let path = lock(&self.path);
         self.describe(path.as_deref().map(Snapshot::read).transpose()?.as_ref())
     }
 
+    /// Checks a draft, and draws its card.
     pub fn draft(&self, request: DraftRequest) -> Result<DraftReport> {
         self.drafts.draft(&self.context, request)
     }
 
+    /// Holds a picture until the draft that names it is saved.
     pub fn take_face(&self, bytes: &[u8]) -> Result<HeldFace> {
         self.drafts.take_face(bytes)
     }
 
+    /// The draft's face before it is framed.
     pub fn portrait(&self, request: &PortraitRequest) -> Result<WholeFace> {
         self.drafts.portrait(&self.context, request)
     }
 
+    /// The draft's card. It never signs.
     pub fn download(&self, text: &str, format: CardFormat) -> Result<Vec<u8>> {
         self.drafts.download(&self.context, text, format)
     }
 
+    /// Writes the draft, unless the file has changed since the draft began.
     pub fn save(&self, request: &SaveRequest) -> Result<FileReport> {
         self.write(request, |_| Ok(request.text.clone()))
     }

@@ -12,7 +12,7 @@ use crate::trust::agent_card::{self, Signed};
 use crate::{Did, Error, Result, limits, text};
 
 /// `card` with the persona's did in it, signed by the persona's key, which is `key` if given.
-pub fn sign(
+pub(super) fn sign(
     context: &Context,
     input: &Input,
     card: &Input,

@@ -9,14 +9,19 @@ use super::{Output, proven};
 use crate::ops::{Context, Input, Inputs, Outcome, shown};
 use crate::{Diagnostic, Did, Error, ErrorKind, Result};
 
+/// The list that was made.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// No persona was left out.
     pub ok: bool,
+    /// Always `allowed-signers`.
     pub to: &'static str,
+    /// The personas on the list.
     pub signers: Vec<Signer>,
+    /// The files whose personas are unsigned, broken or revoked.
     pub left_out: Vec<String>,
+    /// The file that is written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<String>,
     /// The list, when there is no file to write it to.
@@ -24,10 +29,14 @@ pub struct Report {
     pub content: Option<String>,
 }
 
+/// One persona on the list.
 #[derive(Serialize)]
 pub struct Signer {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The persona's id.
     pub id: String,
+    /// The key's did.
     pub did: Did,
 }
 

@@ -1,34 +1,33 @@
 //! Writing a persona in another tool's format.
 
 #[cfg(feature = "cli")]
-pub mod agent_card;
+mod agent_card;
 #[cfg(feature = "cli")]
 pub mod allowed_signers;
-pub mod folder;
+mod exporter;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Code, Context, Input, Outcome, shown};
-use crate::convert::{self, ExportFormat};
+pub use self::exporter::{Destination, Exporter, Request, Target};
+use super::{Code, Context, Input, Inputs, Outcome, shown};
 use crate::system::files::{self, Keep};
 use crate::system::outputs::with_bare_line_feeds;
 use crate::{Diagnostic, Error, Persona, Result, limits};
+use openagent_convert::ExportFormat;
 
-pub struct Request {
-    pub format: ExportFormat,
-    /// Without a file, the report holds the export.
-    pub out: Option<PathBuf>,
-    /// Whether `out` may replace the user's own file.
-    pub force: bool,
-}
-
+/// One export.
 #[derive(Serialize)]
 pub struct Report {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The persona's id.
     pub id: String,
+    /// The format's name.
     pub to: &'static str,
+    /// The file that is written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<String>,
     /// The export, when it is text and there is no file to write it to.
@@ -37,6 +36,9 @@ pub struct Report {
     /// The same, whether or not it is text.
     #[serde(skip)]
     pub bytes: Option<Vec<u8>>,
+    /// The exact format, for an export that is one file made from the persona alone.
+    #[serde(skip)]
+    pub format: Option<ExportFormat>,
 }
 
 impl Report {
@@ -48,7 +50,15 @@ impl Report {
         bytes: Option<Vec<u8>>,
     ) -> Self {
         let content = bytes.clone().and_then(|bytes| String::from_utf8(bytes).ok());
-        Self { file, id: id.to_owned(), to, out: output.file.as_deref().map(shown), content, bytes }
+        Self {
+            file,
+            id: id.to_owned(),
+            to,
+            out: output.file.as_deref().map(shown),
+            content,
+            bytes,
+            format: None,
+        }
     }
 }
 
@@ -102,11 +112,9 @@ fn proven(context: &Context, persona: &Persona) -> Result<crate::Did> {
     Ok(context.grade_words(persona.clone())?.require_verified()?.did().clone())
 }
 
-pub fn export(context: &Context, input: &Input, request: &Request) -> Result<Outcome<Report>> {
-    let (persona, caution) = input.persona_or_card()?;
-    let mut outcome = export_persona(context, input, persona, request)?;
-    outcome.warnings.extend(caution);
-    Ok(outcome)
+/// Exports one persona, or the persona inside a card.
+pub fn export(context: &Context, input: &Input, request: Request) -> Result<Outcome<Report>> {
+    Exporter::new(request, &Inputs { all: Vec::new(), many: false })?.export(context, input)
 }
 
 /// For an input that is already read: standard input can be read only once.
@@ -114,22 +122,21 @@ pub(super) fn export_persona(
     context: &Context,
     input: &Input,
     persona: Persona,
-    request: &Request,
+    format: ExportFormat,
+    output: &Output,
 ) -> Result<Outcome<Report>> {
-    let output = Output { file: request.out.clone(), force: request.force };
     let mut sources = context.files.named_files(&persona);
     sources.extend(input.path().map(Path::to_owned));
     output.check(&sources)?;
     // Only a picture holds the face. For text it is merely checked against its pin.
-    let face = match request.format {
+    let face = match format {
         ExportFormat::CharacterCardPng(_) | ExportFormat::Avatar => context.face(&persona),
         _ => context.local_face(&persona),
     };
     let profile = context.grade(persona, face)?;
-    let exported = convert::export(&profile, request.format)?;
+    let exported = openagent_convert::export(&profile, format)?;
     output.refuse_lost_limits(&exported.warnings)?;
     let bytes = output.deliver(context, exported.bytes)?;
-    let report =
-        Report::new(input.name(), profile.persona().id(), request.format.name(), &output, bytes);
-    Ok(Outcome::new(report, exported.warnings))
+    let report = Report::new(input.name(), profile.persona().id(), format.name(), output, bytes);
+    Ok(Outcome::new(Report { format: Some(format), ..report }, exported.warnings))
 }

@@ -2,14 +2,16 @@
 
 use super::{Folder, persona_path};
 use crate::identity::keystore::file_stem;
-use crate::ops::card::{self, Clashes, Destination, Mode, Report, Request};
+use crate::ops::card::{self, Destination, Report, Request};
 use crate::ops::{Input, Outcome, Summary, summary};
 use crate::system::confinement;
 use crate::{CardFormat, CardOptions, Persona, Result};
 
 const PREVIEW_WIDTH: u32 = 600;
 
+/// What became of a card.
 pub enum Rendered {
+    /// It was saved beside the persona.
     Saved(Report),
     /// An Ungraded card has no proof, so it is shown and not saved.
     Ungraded(Summary),
@@ -19,7 +21,7 @@ impl Folder {
     /// Saves `ID.card.EXTENSION`, and gives a still of it as a JPEG. It never mints.
     pub fn card(&self, file: &str, extension: &str) -> Result<(Outcome<Rendered>, Vec<u8>)> {
         let (context, path) = (self.context()?, persona_path(file)?);
-        let (persona, format) = (Persona::load(&path)?, CardFormat::from_extension(extension)?);
+        let (persona, format) = (Persona::load(&path)?, extension.parse::<CardFormat>()?);
         let out = path.with_file_name(format!("{}.card.{format}", file_stem(persona.id())));
         let profile = context.verifier()?.verify(persona);
         let options = CardOptions::new(CardFormat::Jpeg).width(PREVIEW_WIDTH).without_proof();
@@ -30,18 +32,9 @@ impl Folder {
             return Ok((Outcome::new(report, warnings), preview.bytes));
         }
         confinement::admit(&out)?;
-        let request = Request {
-            options: CardOptions::new(format),
-            budget: None,
-            destination: Destination::File(out),
-            force: false,
-            any_design: false,
-            mode: Mode::Write,
-            may_mint: false,
-            sources: Vec::new(),
-        };
-        let Outcome { report, warnings } =
-            card::card(&context, &Input::File(path), &request, &Clashes::default())?;
+        let request =
+            Request { destination: Destination::File(out), no_sign: true, ..Request::default() };
+        let Outcome { report, warnings } = card::card(&context, &Input::File(path), request)?;
         Ok((Outcome::new(Rendered::Saved(report), warnings), preview.bytes))
     }
 }

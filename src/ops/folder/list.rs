@@ -6,31 +6,40 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Folder;
-use crate::convert::review::{self, Doubt};
-use crate::convert::{ExportFormat, export, walk};
 use crate::ops::{Context, Outcome, Summary, shown, summary};
 use crate::persona::file_name;
 use crate::system::confinement;
 use crate::{Diagnostic, Persona, Profile, Result};
+use openagent_convert::import::review::{self, Doubt};
+use openagent_convert::{ExportFormat, export, walk};
 
 /// The folder may be a whole repository, and clients ask for the prompts as they start.
 const DEEPEST: usize = 4;
 
+/// One persona in the folder.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten)]
     pub summary: Summary,
+    /// The agent's name.
     pub name: String,
+    /// The agent's role.
     pub role: Option<String>,
     /// What an import could not fill well.
     pub needs_look: Vec<Doubt>,
 }
 
+/// A persona's voice, as a system prompt.
 pub struct Prompt {
+    /// The persona's id.
     pub id: String,
+    /// The agent's name.
     pub name: String,
+    /// The agent's role.
     pub role: Option<String>,
+    /// The prompt.
     pub text: String,
 }
 
@@ -40,7 +49,7 @@ impl Folder {
         let (context, mut outcome) = (self.context()?, Outcome::new(Vec::new(), None));
         for path in search() {
             let file = shown(&path);
-            let about = |found| Diagnostic { path: file.clone(), ..found };
+            let about = |found: Diagnostic| found.at(&file);
             match profile(&context, &path) {
                 Ok(profile) => {
                     let persona = profile.persona();

@@ -13,8 +13,7 @@ use serde_json::Value;
 pub use self::card::Rendered;
 pub use self::list::{Entry, Prompt};
 pub use self::write::Revision;
-use super::rotation::Succession;
-use super::signing::{Changes, Reuse, Signer};
+use super::signing::Reuse;
 use super::{Code, Context, Environment, Input, Outcome, RegistryChoice, Settings};
 use super::{doctor, import, mint, shown, verify};
 use crate::persona::face::Reference;
@@ -24,14 +23,17 @@ use crate::text::shorten;
 use crate::trust::provenance::claimed_key;
 use crate::{Error, Persona, Result, document};
 
+/// The working folder, for a caller who may reach nothing outside it.
 pub struct Folder {
     environment: Environment,
     /// Whether the faces and organisations that personas name are fetched.
     allows_network: bool,
 }
 
+/// A persona's checks and its fields.
 #[derive(Serialize)]
 pub struct Checked {
+    /// The checks.
     #[serde(flatten)]
     pub report: doctor::Report,
     /// All but its provenance.
@@ -68,6 +70,7 @@ impl Folder {
         })
     }
 
+    /// Runs every check on a persona.
     pub fn check(&self, file: &str) -> Result<Checked> {
         let input = Input::File(persona_path(file)?);
         let report = doctor::examine(&self.context()?, &input, &doctor::Fleet::default())?;
@@ -82,16 +85,15 @@ impl Folder {
         let persona = Persona::load(&path)?;
         refuse_key_of_another(&context, &persona, &path)?;
         named_files(&context, &persona)?;
-        let request = mint::Request {
-            signer: Signer::Own(Reuse::SameContent),
-            changes: Changes::minting(),
-            succession: Succession::None,
-            out: None,
-            force: false,
-        };
-        mint::mint(&context, &Input::File(path), &request)
+        mint::mint_reusing(
+            &context,
+            &Input::File(path),
+            &mint::Request::default(),
+            Reuse::SameContent,
+        )
     }
 
+    /// Gives the verdict on a persona, a card or an AgentCard.
     pub fn verify(&self, file: &str) -> Result<verify::Report> {
         verify::verify(&self.context()?, &Input::File(admitted(file)?), &verify::Request::default())
     }

@@ -25,6 +25,7 @@ const RESERVED: [&[&str]; 6] = [
     &["ext", EXTENSION, "imported"],
 ];
 
+/// A persona to write, or the changes to one.
 pub struct Revision {
     /// `None` for a new persona, which is named after its id.
     pub file: Option<String>,

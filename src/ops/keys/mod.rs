@@ -8,16 +8,20 @@ use std::path::Path;
 
 use serde::Serialize;
 
+pub use self::find::named;
 use super::{Context, shown};
-use crate::identity::keystore::StoredKey;
+pub use crate::identity::keystore::StoredKey;
 use crate::system::{files, git};
 use crate::{Did, Error, Result, SecretKey, Tier};
 
 /// A public key, and what it rolls.
 #[derive(Serialize)]
 pub struct Identity {
+    /// The key's did.
     pub did: Did,
+    /// The six characters that tell this key from others at a glance.
     pub fingerprint: String,
+    /// The tier that the key gives.
     pub tier: Tier,
 }
 
@@ -27,12 +31,16 @@ impl Identity {
     }
 }
 
+/// A key that was just made.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KeyPair {
+    /// The key's did, fingerprint and tier.
     #[serde(flatten)]
     pub identity: Identity,
+    /// The private key's file.
     pub key_path: String,
+    /// The public key's file.
     pub public_key_path: String,
     /// The `.gitignore` that keeps the private key out of a commit, in a git work tree.
     pub ignored_by: Option<String>,
@@ -43,21 +51,30 @@ pub struct KeyPair {
 pub struct Entry {
     /// `None` for the home's own key.
     pub id: Option<String>,
+    /// The key, or why it cannot be read.
     #[serde(flatten)]
     pub content: Content,
+    /// The key's file.
     pub path: String,
 }
 
+/// What a file in the keystore holds.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Content {
+    /// A private key.
     Key {
+        /// The key's did, fingerprint and tier.
         #[serde(flatten)]
         identity: Identity,
+        /// The files that it signs.
         made_for: Vec<String>,
+        /// Whether a newer key has replaced this one.
         abandoned: bool,
     },
+    /// Something else.
     Unreadable {
+        /// Why it is no key.
         error: String,
     },
 }
@@ -81,6 +98,7 @@ fn prepare_for_key(file: &Path) -> Result<Option<String>> {
     Ok(git::ignore(file)?.as_deref().map(shown))
 }
 
+/// Each key in the home's keystore.
 pub fn list(context: &Context) -> Result<Vec<Entry>> {
     let store = context.keystore()?;
     let entry = |path: &Path| {

@@ -42,9 +42,12 @@ pub fn read_key(path: &Path, ask: AskPassphrase<'_>) -> Result<StoredKey> {
 pub struct Transferred {
     /// `None` for the home's own key, and for one that came with no id.
     pub id: Option<String>,
+    /// The key's did, fingerprint and tier.
     #[serde(flatten)]
     pub identity: Identity,
+    /// Whether it is a home's own key.
     pub home: bool,
+    /// Whether a newer key has replaced this one.
     pub abandoned: bool,
 }
 
@@ -55,24 +58,30 @@ impl Transferred {
     }
 }
 
+/// The keys that were exported.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ExportReport {
+    /// The file that is written.
     pub out: String,
+    /// The name of the file's format.
     pub format: &'static str,
     /// How many public keys can open it. With none, an age file has a passphrase.
     pub recipients: usize,
+    /// Each key in the file.
     pub keys: Vec<Transferred>,
     /// The `.gitignore` that keeps an unencrypted key out of a commit, in a git work tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ignored_by: Option<String>,
 }
 
+/// The keys to back up, and who may open the file.
 pub struct BackupRequest {
     /// As [`find::named`] takes them, or key files. With none, the whole keystore.
     pub names: Vec<String>,
     /// Public keys, or files of them. With none, a passphrase is asked for.
     pub recipients: Vec<String>,
+    /// The file that is written.
     pub out: PathBuf,
     /// Whether a persona's key may be handed over although it is the home's own too.
     pub force: bool,
@@ -175,25 +184,31 @@ fn check_new(out: &Path) -> Result<()> {
 
 /// A key that is written out is never looked for as a file, which a stranger could have named.
 fn recipients(text: &str) -> Result<Vec<Recipient>> {
-    if Recipient::is_written_out(text) {
+    if Recipient::looks_like_key(text) {
         return Recipient::parse_all(text);
     }
     let list = read_secret(&Input::new(Path::new(text)), limits::CONFIG)?;
     Recipient::parse_all(&list).map_err(|error| error.about(text))
 }
 
+/// The keys in a backup.
 #[derive(Serialize)]
 pub struct ImportReport {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// Each key in the file.
     pub keys: Vec<Imported>,
 }
 
+/// One key from a backup.
 #[derive(Serialize)]
 pub struct Imported {
+    /// Which key it is.
     #[serde(flatten)]
     pub key: Transferred,
     /// False if the keystore had it already.
     pub added: bool,
+    /// Its file in the keystore.
     pub path: String,
 }
 

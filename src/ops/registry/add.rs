@@ -15,20 +15,27 @@ use crate::{Diagnostic, Did, Result};
 /// A registry that personas are being added to, from any number of threads.
 pub struct Additions(Mutex<RegistryFolder>);
 
+/// One new member.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Added {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The id that the registry lists it under.
     pub slug: String,
+    /// The key's did.
     pub did: Did,
+    /// Whether it is listed without being Mythical.
     pub list_only: bool,
 }
 
 impl Additions {
+    /// Opens the registry in a folder, and locks it against other writers.
     pub fn open(folder: &Path) -> Result<Self> {
         RegistryFolder::open(folder).map(Mutex::new).map(Self)
     }
 
+    /// Verifies a persona, lists it, and copies it into the registry. [`Self::finish`] saves the index.
     pub fn add(
         &self,
         context: &Context,

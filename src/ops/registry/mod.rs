@@ -25,33 +25,42 @@ pub fn fetch(context: &Context, slug: &str) -> Result<Outcome<Profile>> {
     Ok(Outcome::new(verifier.verify_with_face(pack.persona, pack.face), pack.warnings))
 }
 
+/// A new registry.
 #[derive(Serialize)]
 pub struct Created {
+    /// The registry's name.
     pub name: String,
 }
 
+/// Starts an empty registry in a folder. `expires` is a date or an RFC 3339 time.
 pub fn init(folder: &Path, name: &str, expires: Option<&str>) -> Result<Created> {
     RegistryFolder::create(folder, name, expires)?;
     Ok(Created { name: name.to_owned() })
 }
 
+/// A member that was unlisted.
 #[derive(Serialize)]
 pub struct Removed {
+    /// The id that the registry lists it under.
     pub slug: String,
 }
 
+/// Unlists a member, and deletes the registry's copy of it.
 pub fn remove(folder: &Path, slug: &str) -> Result<Removed> {
     RegistryFolder::open(folder)?.remove(slug)?;
     Ok(Removed { slug: slug.to_owned() })
 }
 
+/// A key that was revoked.
 #[derive(Serialize)]
 pub struct Revoked {
+    /// The key's did.
     pub did: Did,
     /// The members that were bound to it.
     pub removed: Vec<String>,
 }
 
+/// Adds a key to the index's revocations. Readers see it once the index is signed and published.
 pub fn revoke(context: &Context, folder: &Path, did: &str) -> Result<Outcome<Revoked>> {
     let (did, mut folder) = (Did::parse(did)?, RegistryFolder::open(folder)?);
     let removed = folder.revoke(&did, &context.clock)?;
@@ -62,15 +71,21 @@ pub fn revoke(context: &Context, folder: &Path, did: &str) -> Result<Outcome<Rev
     Ok(Outcome::new(Revoked { did, removed }, unlisted))
 }
 
+/// An index that is ready to publish.
 #[derive(Serialize)]
 pub struct SignedIndex {
+    /// Its version, which each signing raises.
     pub version: u64,
+    /// How many agents it lists.
     pub members: usize,
+    /// The did of the key that signed it.
     pub did: Did,
+    /// The registry's name.
     #[serde(skip)]
     pub name: String,
 }
 
+/// Signs the index, and writes `index.json.sig` and `registry.pub` beside it.
 pub fn sign(
     context: &Context,
     folder: &Path,
@@ -86,23 +101,30 @@ pub fn sign(
     Ok(Outcome::new(SignedIndex { version, members, did, name: folder.name().to_owned() }, new_key))
 }
 
+/// A registry to trust.
 pub struct TrustRequest {
+    /// The registry's name.
     pub name: String,
     /// The URL or path of the index.
     pub url: String,
     /// A file, PEM or a did.
     pub key: String,
+    /// Ignores each slug that the index binds to no key.
     pub require_keys: bool,
 }
 
+/// A registry that is now trusted.
 #[derive(Serialize)]
 pub struct Trusted {
+    /// The registry's name.
     pub name: String,
+    /// The key's did.
     pub did: Did,
     /// Where the setting is kept.
     pub file: String,
 }
 
+/// Adds a registry to the home's `registries.json`.
 pub fn trust(context: &Context, request: &TrustRequest) -> Result<Trusted> {
     let TrustRequest { name, url, key, require_keys } = request;
     // A key that is written out is never looked for as a file, which a stranger could have named.

@@ -9,52 +9,74 @@ use crate::ops::Context;
 use crate::trust::registry::Status;
 use crate::trust::registry::source::Kind;
 
+/// The state of every registry.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StatusReport {
     /// Whether the bundled snapshot verifies. The next three are about it too.
     pub verified: bool,
+    /// When the snapshot was signed.
     pub signed_at: Option<String>,
+    /// The time that the snapshot stands for.
     pub snapshot_of: Option<String>,
+    /// The snapshot's slugs.
     pub bundled: BTreeSet<String>,
     /// The slugs of all the other sources.
     pub live: BTreeSet<String>,
+    /// Whether any other source has a valid index.
     pub live_signed: bool,
+    /// Each source but the snapshot.
     pub sources: Vec<SourceReport>,
+    /// The snapshot in the binary.
     #[serde(skip)]
     pub snapshot: Option<SourceReport>,
 }
 
+/// The state of one registry.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceReport {
+    /// The reader's name for it.
     pub name: String,
+    /// Whether it is the built-in source.
     pub official: bool,
+    /// Whether its index verifies.
     pub signed: bool,
+    /// Whether it answered.
     pub reachable: bool,
+    /// The members that it makes Mythical.
     #[serde(rename = "slugs")]
     pub members: Vec<Member>,
     /// The members that it does not make Mythical.
     pub list_only: Vec<Member>,
     /// Every did that it has been seen to revoke.
     pub revoked: Vec<String>,
+    /// Where its index is.
     pub url: String,
+    /// Whether the index came from the cache.
     pub cached: bool,
+    /// Whether slugs that have no key are ignored.
     pub require_keys: bool,
+    /// The index's version.
     pub version: Option<u64>,
+    /// When readers stop believing the index.
     pub expires: Option<String>,
     /// Why it confers nothing.
     pub reason: Option<String>,
 }
 
+/// One agent in a registry.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub struct Member {
+    /// The id that the registry lists it under.
     pub slug: String,
+    /// The key that the slug is bound to.
     #[serde(skip)]
     pub did: Option<String>,
 }
 
+/// Reads every registry, and reports on each.
 pub fn status(context: &Context) -> Result<StatusReport> {
     let statuses = context.verifier()?.registries.statuses();
     let (bundled, live): (Vec<&Status>, Vec<&Status>) =

@@ -44,6 +44,7 @@ fn confirmed<T>(context: &Context, result: T) -> Result<T> {
     require_revocations(context, false).map(|()| result)
 }
 
+/// The start of a handshake: the signer's public key, and the handle that it claims.
 pub fn present(
     context: &Context,
     signer: Option<&str>,
@@ -53,38 +54,49 @@ pub fn present(
     Ok(handshake::present(&key(context, signer)?.did(), handle, card_url))
 }
 
+/// Something for the other side of a handshake to sign.
 #[derive(Serialize)]
 pub struct Challenge {
+    /// 32 random bytes, as text.
     pub nonce: String,
 }
 
+/// Makes a new nonce.
 pub fn challenge() -> Result<Challenge> {
     Ok(Challenge { nonce: handshake::challenge()? })
 }
 
+/// The answer to a challenge.
 #[derive(Serialize)]
 pub struct Response {
+    /// The key's did.
     pub did: Did,
+    /// The signature over the nonce, in base64.
     pub signature: String,
 }
 
+/// Signs a nonce.
 pub fn respond(context: &Context, signer: Option<&str>, nonce: &str) -> Result<Response> {
     handshake::check_nonce(nonce)?;
     let key = key(context, signer)?;
     Ok(Response { did: key.did(), signature: handshake::respond(&key, nonce)? })
 }
 
+/// Proof that the other side holds its key now.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LiveKey {
+    /// The key's did.
     pub did: Did,
     /// The handle in the presentation. Anyone can claim any handle.
     pub claimed_handle: Option<String>,
     /// A registry of the user's that binds that handle to this key.
     pub listed_by: Option<String>,
+    /// The result, in words.
     pub reason: String,
 }
 
+/// Checks that the key in a presentation signed the nonce, and is not revoked.
 pub fn verify_response(
     context: &Context,
     presentation: &Input,
@@ -108,17 +120,23 @@ pub fn verify_response(
     )
 }
 
+/// The work that a receipt records.
 pub struct ReceiptRequest {
+    /// What was asked. The receipt holds only its digest.
     pub task: String,
+    /// What was delivered. The receipt holds only its digest.
     pub result: String,
+    /// The other party's did.
     pub to: String,
     /// The signer, by default.
     pub from: Option<String>,
     /// Now, by default.
     pub at: Option<String>,
+    /// A label, which the receipt shows.
     pub title: Option<String>,
 }
 
+/// Makes a receipt with one signature.
 pub fn sign_receipt(
     context: &Context,
     signer: Option<&str>,
@@ -136,6 +154,7 @@ pub fn sign_receipt(
     )
 }
 
+/// Adds the other party's signature to a receipt.
 pub fn cosign_receipt(context: &Context, signer: Option<&str>, receipt: &Input) -> Result<Value> {
     let receipt = read_one(receipt)?;
     receipt::verify(&receipt, Signatures::One)?.unless_revoked(registries(context)?)?;
@@ -143,11 +162,14 @@ pub fn cosign_receipt(context: &Context, signer: Option<&str>, receipt: &Input) 
     receipt::cosign(&receipt, &key(context, signer)?)
 }
 
+/// Who signed a receipt.
 #[derive(Serialize)]
 pub struct Signers {
+    /// Their dids.
     pub signers: Vec<Did>,
 }
 
+/// Checks that both parties signed a receipt, or with `one_sided_ok` that one did.
 pub fn verify_receipt(context: &Context, receipt: &Input, one_sided_ok: bool) -> Result<Signers> {
     let needed = if one_sided_ok { Signatures::One } else { Signatures::Both };
     let checked = receipt::verify(&read_one(receipt)?, needed)?;
@@ -183,23 +205,33 @@ fn agent_of(context: &Context, did: Did) -> Agent {
     files.iter().find_map(in_file).unwrap_or_else(|| Agent::of_key(did))
 }
 
+/// A delegation to grant or to revoke.
 pub struct DelegationRequest {
+    /// The working key's did.
     pub leaf: String,
+    /// What the working key acts as.
     pub role: Option<String>,
+    /// When it holds, or when it ends.
     pub span: Span,
 }
 
+/// The times of a delegation, each a date or an RFC 3339 time.
 pub enum Span {
+    /// The working key acts for the signer in this window.
     Grant {
+        /// The window's start.
         not_before: String,
+        /// The window's end, if it has one.
         not_after: Option<String>,
     },
     /// From this time, or from now.
     Revoke {
+        /// When the delegation ends. The default is now.
         at: Option<String>,
     },
 }
 
+/// Signs a delegation, or its revocation.
 pub fn sign_delegation(
     context: &Context,
     signer: Option<&str>,
@@ -216,14 +248,18 @@ pub fn sign_delegation(
     delegation::sign(&key(context, signer)?, &leaf, request.role.as_deref(), &terms)
 }
 
+/// Checks a delegation, or its revocation.
 pub fn verify_delegation(context: &Context, statement: &Input) -> Result<Statement> {
     let statement = delegation::verify(&read_one(statement)?)?;
     confirmed(context, statement.unless_revoked(registries(context)?)?)
 }
 
+/// Whom each signer of a receipt counts for.
 #[derive(Serialize)]
 pub struct Attributions {
+    /// Whether the receipt is valid.
     pub ok: bool,
+    /// Their dids.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signers: Option<Vec<Did>>,
     /// Why the receipt does not count.
@@ -233,6 +269,7 @@ pub struct Attributions {
     pub attribution: Map<String, Value>,
 }
 
+/// Follows each signer of a receipt through the delegations and revocations in `statements`.
 pub fn attribute(
     context: &Context,
     receipt: &Input,

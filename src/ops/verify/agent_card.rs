@@ -10,9 +10,11 @@ use crate::profile::verdict::{Finding, Findings};
 use crate::trust::agent_card::{self, Proof, Signed};
 use crate::{Did, Error, Result};
 
+/// What an A2A AgentCard says.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "a2a")]
 pub struct AgentCardFacts {
+    /// The file's name, or `-` for standard input.
     pub file: String,
     /// The key whose signature holds.
     pub did: Option<Did>,
@@ -20,6 +22,7 @@ pub struct AgentCardFacts {
     pub id: Option<String>,
     /// The path of each field that the signature does not cover.
     pub uncovered: Vec<String>,
+    /// The agent's name, as the AgentCard gives it.
     #[serde(skip)]
     pub name: Option<String>,
 }

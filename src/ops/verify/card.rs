@@ -2,37 +2,49 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Checked, Face, Standing, Subject};
+use super::{Checked, FaceFile, Standing, Subject};
 use crate::card::check::{self as picture, CardCheck};
 use crate::ops::keys::Identity;
 use crate::ops::{Context, Input, Summary};
 use crate::{Did, Error, Result, Tier, Verdict};
 
+/// What the proof in a card says.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "card")]
 pub struct CardFacts {
+    /// The persona's identity, verdict and tier.
     #[serde(flatten, serialize_with = "without_verdict")]
     pub summary: Summary,
     /// It passes, with nothing at all unchecked.
     pub complete: bool,
+    /// The registry that makes it Mythical.
     pub registry: Option<String>,
+    /// The domain that provably vouches for the agent.
     pub org: Option<String>,
+    /// The agent's name.
     #[serde(skip)]
     pub name: String,
+    /// The agent's role.
     #[serde(skip)]
     pub role: String,
+    /// Why the persona has its tier.
     #[serde(skip)]
     pub tier_reason: String,
+    /// Whether the picture was compared with a fresh render.
     #[serde(skip)]
     pub is_compared: bool,
 }
 
+/// What a QR code says.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename = "qr")]
 pub struct QrFacts {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The key that the code names.
     #[serde(flatten)]
     pub key: Identity,
+    /// Always false, since a QR code proves nothing.
     pub complete: bool,
 }
 
@@ -47,7 +59,7 @@ pub(super) fn check(
     context: &Context,
     input: &Input,
     bytes: &[u8],
-    face: Option<&Face>,
+    face: Option<&FaceFile>,
 ) -> Result<Checked> {
     let (verifier, renderer) = (context.verifier()?, context.renderer()?);
     checked(context, input, picture::check(bytes, input.base(), face, verifier, renderer)?)

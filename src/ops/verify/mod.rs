@@ -10,33 +10,40 @@ pub use self::standing::{Predecessor, Standing};
 use super::{Context, Input};
 use crate::diagnostic::abridged;
 use crate::document::Document;
-pub use crate::persona::face::Face;
+pub use crate::persona::face::FaceFile;
 use crate::profile::verdict::{Findings, Judgement};
 use crate::trust::agent_card::is_agent_card;
 use crate::trust::provenance;
 use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Result, Verdict};
 
+/// How to verify.
 #[derive(Default)]
 pub struct Request {
     /// Only the original file passes, with nothing at all unchecked.
     pub strict: bool,
     /// The face, when it is not where the persona says.
-    pub face: Option<Face>,
+    pub face: Option<FaceFile>,
 }
 
+/// The verdict on one file.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The verdict passes.
     pub ok: bool,
+    /// The verdict.
     pub verdict: Verdict,
     /// It has a signature, valid or not.
     pub signed: bool,
+    /// The result, in words.
     pub reason: String,
+    /// What the file is, and what it says.
     #[serde(flatten)]
     pub subject: Subject,
+    /// What the registries say of its key, and its earlier keys.
     #[serde(flatten)]
     pub standing: Standing,
+    /// Each part that could not be checked.
     #[serde(serialize_with = "in_words")]
     pub not_checked: Vec<Diagnostic>,
     /// Why it does not pass, with what would settle it.
@@ -74,21 +81,29 @@ fn in_words<S: Serializer>(parts: &[Diagnostic], serializer: S) -> Result<S::Ok,
     serializer.collect_seq(parts.iter().map(|part| &part.message))
 }
 
+/// The kinds of file that can be verified.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Subject {
+    /// A persona.
     Persona(PersonaFacts),
+    /// An A2A AgentCard.
     AgentCard(agent_card::AgentCardFacts),
+    /// A card with its proof.
     #[cfg(feature = "draw")]
     Card(card::CardFacts),
+    /// A picture with only a QR code, or the text of one.
     #[cfg(feature = "draw")]
     Qr(card::QrFacts),
 }
 
+/// What a persona says.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PersonaFacts {
+    /// The file's name, or `-` for standard input.
     pub file: String,
+    /// The persona's id.
     pub id: String,
     /// As the file has it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,10 +111,13 @@ pub struct PersonaFacts {
     /// The key that the signature claims to be from, which only the verdict confirms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub did: Option<Did>,
+    /// The parents that it claims.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub derived_from: Option<Value>,
+    /// Whether the signature covers its picture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub face_pinned: Option<bool>,
+    /// The author that it claims.
     #[serde(skip)]
     pub author: Option<String>,
     /// Where the picture that matches the pin was found.
@@ -112,11 +130,12 @@ pub fn verdict_of(error: &Error) -> Verdict {
     if error.kind() == ErrorKind::Rejected { Verdict::Unconfirmed } else { Verdict::Invalid }
 }
 
+/// Gives the verdict on a persona, a card, the text of a QR code, or an A2A AgentCard.
 pub fn verify(context: &Context, input: &Input, request: &Request) -> Result<Report> {
     check(context, input, request.face.as_ref()).map(|checked| checked.report(request))
 }
 
-fn check(context: &Context, input: &Input, face: Option<&Face>) -> Result<Checked> {
+fn check(context: &Context, input: &Input, face: Option<&FaceFile>) -> Result<Checked> {
     #[cfg(feature = "draw")]
     if let Some(key) = input.qr_key() {
         return card::check_key(context, input, key?);
@@ -138,7 +157,7 @@ fn check_persona(
     context: &Context,
     file: String,
     persona: Persona,
-    given_face: Option<&Face>,
+    given_face: Option<&FaceFile>,
 ) -> Result<Checked> {
     let is_pinned = persona.face_pin().is_some();
     let face = match given_face {

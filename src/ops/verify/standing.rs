@@ -8,6 +8,7 @@ use crate::trust::registry::Registries;
 use crate::trust::succession;
 use crate::{Did, Persona, Profile, Result};
 
+/// What the reader's registries say of a key, and the keys that came before it.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
@@ -25,11 +26,15 @@ pub struct Standing {
     pub succession_fault: Option<String>,
 }
 
+/// An earlier key of the same agent.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Predecessor {
+    /// The key's did.
     pub did: Did,
+    /// When it was replaced.
     pub until: String,
+    /// The registry that has revoked it.
     pub revoked_by: Option<String>,
     /// It is revoked, by a registry that does not list the present key: a thief may have handed it on.
     pub disputed: bool,

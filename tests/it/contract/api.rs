@@ -26,7 +26,7 @@ macro_rules! implements {
 }
 
 implements!(Card: Clone);
-implements!(CardFormat: Copy + Eq + Display + clap::ValueEnum);
+implements!(CardFormat: Copy + Eq + Display + std::str::FromStr);
 implements!(CardOptions: Clone);
 implements!(Diagnostic: Clone + Display + Serialize + From<Error>);
 implements!(Did: Clone + Eq + Hash + Display + Serialize);

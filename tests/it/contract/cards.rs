@@ -1,11 +1,11 @@
-//! The released design gives the released bytes, and cards that were shared keep verifying.
+//! A still in the first design keeps its bytes, and cards that were shared keep verifying.
 
 use sha2::{Digest, Sha256};
 
 use super::{expand, fixture_lines, released_files};
 
 #[test]
-fn the_released_design_gives_the_released_bytes() {
+fn a_still_in_the_first_design_keeps_its_bytes() {
     let sandbox = released_files();
     let is_changed = |line: &String| {
         let [digest, out, arguments] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
@@ -15,7 +15,11 @@ fn the_released_design_gives_the_released_bytes() {
         sandbox.run(&expand(&command)).exits(0);
         hex::encode(Sha256::digest(sandbox.bytes(out))) != digest
     };
-    let changed: Vec<_> = fixture_lines("cards.txt").into_iter().filter(is_changed).collect();
+    // An animation may be encoded better than it was. Golden pictures hold its pixels.
+    let is_still =
+        |line: &String| [" a.png ", " a.jpg ", " a.svg "].iter().any(|it| line.contains(it));
+    let changed: Vec<_> =
+        fixture_lines("cards.txt").into_iter().filter(is_still).filter(is_changed).collect();
     assert_eq!(changed, [""; 0]);
 }
 

@@ -19,12 +19,3 @@ fn real_agents_import_and_mint() {
     sandbox.run("verify cast --require-signed").exits(0);
     assert_eq!(persona(&sandbox, "billing-agent")["name"], "Billing Agent");
 }
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_unoverse_fixture_follows_the_published_schema() {
-    let schema = std::fs::read(shared("outside/formats/unoverse-agent.schema.json")).unwrap();
-    let agent =
-        serde_yaml::from_str(&sandbox().read("in/unoverse/agents/marlow/agent.yaml")).unwrap();
-    jsonschema::validate(&serde_json::from_slice(&schema).unwrap(), &agent).unwrap();
-}

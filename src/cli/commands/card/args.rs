@@ -1,18 +1,12 @@
 //! The flags of `card`, and what they come to. Nothing is written until all of them are accepted.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use clap::ValueEnum;
-
-use crate::card::platform::Platform;
-use crate::cli::flags::{FontFlags, RegistryFlags};
-use crate::encode::audio::Soundtrack;
-use crate::encode::mp4;
-use crate::ops::card::{Destination, Mode, Request};
+use crate::cli::flags::{FontFlags, RegistryFlags, choice};
+use crate::ops::card::{Destination, Look, Mode, Platform, Request};
 use crate::persona::extension::parse_focus;
-use crate::{Backdrop, CardFormat, CardOptions, Design, Error, Result};
+use crate::{Backdrop, CardFormat, Design, Result};
 
 /// Render a persona as a trading card: animated by default, minting it first if it has no key
 #[derive(clap::Args)]
@@ -44,14 +38,14 @@ pub(in crate::cli) struct Args {
     #[arg(
         long,
         short,
-        value_enum,
+        value_parser = choice::<CardFormat>(),
         ignore_case = true,
         hide_possible_values = true,
         help = "png, jpg, svg, apng, gif, webp or mp4"
     )]
     format: Option<CardFormat>,
     /// How the card looks [default: foil; for --check, any]
-    #[arg(long, value_enum, value_name = "NAME")]
+    #[arg(long, value_parser = choice::<Design>(), value_name = "NAME")]
     design: Option<Design>,
     /// Render a still
     #[arg(long = "static", visible_aliases = ["png", "no-animate"])]
@@ -81,7 +75,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     og: bool,
     /// Pick a format and size that plays on a site
-    #[arg(long = "for", value_enum, ignore_case = true, value_name = "SITE")]
+    #[arg(long = "for", value_parser = choice::<Platform>(), ignore_case = true, value_name = "SITE")]
     site: Option<Platform>,
     /// Shrink the card to fit a size such as 500KB or 2MB
     #[arg(long, value_name = "SIZE", value_parser = size)]
@@ -93,7 +87,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FACTOR")]
     zoom: Option<f32>,
     /// Keep the picture's own backdrop, or lift it; auto lifts it only when sure
-    #[arg(long, value_enum, ignore_case = true, value_name = "WHAT")]
+    #[arg(long, value_parser = choice::<Backdrop>(), ignore_case = true, value_name = "WHAT")]
     backdrop: Option<Backdrop>,
     /// Leave the proof out of the file
     #[arg(long)]
@@ -130,97 +124,30 @@ fn focus(text: &str) -> Result<[f32; 2], &'static str> {
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) =
-        text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let unit = match unit {
-        "" | "b" => Some(1.0),
-        "k" | "kb" => Some(1e3),
-        "m" | "mb" => Some(1e6),
-        "kib" => Some(1024.0),
-        "mib" => Some(1024.0 * 1024.0),
-        _ => None,
-    };
-    let bytes =
-        number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| (number * unit) as usize);
+    let bytes = parse_size::parse_size(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());
     bytes.filter(|&bytes| bytes > 0).ok_or("give a size such as 500KB, 2MB or 8MiB")
 }
 
-fn format_of(path: &Path) -> Result<CardFormat> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy();
-    CardFormat::from_str(&extension, true).map_err(|_| {
-        Error::usage(format!("the extension of {} is not a card format", path.display()))
-            .with_hint("end it in .png, .jpg, .svg, .apng, .gif, .webp or .mp4")
-    })
-}
-
 impl Args {
-    fn format(&self) -> Result<CardFormat> {
-        let named = match (self.format, self.out.as_deref().map(format_of).transpose()?) {
-            // An APNG is a PNG, and many sites take it only by that name.
-            (Some(CardFormat::Apng), Some(CardFormat::Png)) => Some(CardFormat::Apng),
-            (None, Some(CardFormat::Png)) if self.animate => Some(CardFormat::Apng),
-            (Some(flag), Some(extension)) if flag != extension => {
-                return Err(Error::usage(format!(
-                    "--format is {flag}, and the output's extension is {extension}"
-                ))
-                .with_hint("drop one of the two"));
-            }
-            (flag, extension) => flag.or(extension),
-        };
-        match named {
-            Some(format) if self.audio.is_some() && format != CardFormat::Mp4 => {
-                Err(Error::usage(format!("{format} has no sound")).with_hint("--audio needs mp4"))
-            }
-            Some(format)
-                if self.still && format.is_animated() || self.animate && !format.is_animated() =>
-            {
-                let flag = if self.still { "--static" } else { "--animate" };
-                Err(Error::usage(format!("{flag} does not go with the format {format}"))
-                    .with_hint("drop one of the two"))
-            }
-            Some(format) => Ok(format),
-            None if self.audio.is_some() => Ok(CardFormat::Mp4),
-            None if self.still || self.og && !self.animate => Ok(CardFormat::Png),
-            None => Ok(match self.site {
-                Some(site) => site.animated_format(),
-                None if mp4::is_available() => CardFormat::Mp4,
-                None => CardFormat::Apng,
-            }),
-        }
-    }
-
     /// In a fleet, a card that is up to date is left as it is.
-    pub(super) fn request(&self, is_fleet: bool) -> Result<Request> {
-        let defaults = CardOptions::new(self.format()?).design(self.design.unwrap_or_default());
-        let mut options = CardOptions {
-            width: self.width,
-            frames: self.frames.unwrap_or(defaults.frames),
-            fps: self.fps.unwrap_or(defaults.fps),
-            focus: self.focus,
-            zoom: self.zoom,
-            backdrop: self.backdrop,
-            tilt: (self.tilt || self.no_tilt).then_some(self.tilt),
-            embeds_proof: !self.no_embed,
-            ..if self.og { defaults.clone().og() } else { defaults.clone() }
-        };
-        options.check()?;
-        options.clip = self.audio.as_deref().map(Soundtrack::load).transpose()?.map(Arc::new);
-        let site_budget = self.site.map(|site| site.budget(&options)).transpose()?;
-        let destination = match self.out.clone() {
-            Some(path) => Destination::File(path),
-            None => Destination::Folder(self.out_dir.clone().unwrap_or_default()),
-        };
+    pub(super) fn request(&self, is_fleet: bool) -> Request {
+        let Self { format, design, width, frames, fps, og, focus, zoom, backdrop, .. } = *self;
+        let tilt = (self.tilt || self.no_tilt).then_some(self.tilt);
         let written = if is_fleet { Mode::Refresh } else { Mode::Write };
-        Ok(Request {
-            options,
-            budget: site_budget.into_iter().chain(self.max_size).min(),
-            destination,
+        Request {
+            look: Look { format, design, width, frames, fps, og, tilt, focus, zoom, backdrop },
+            animated: (self.animate || self.still).then_some(self.animate),
+            site: self.site,
+            max_size: self.max_size,
+            no_proof: self.no_embed,
+            audio: self.audio.clone(),
+            destination: match self.out.clone() {
+                Some(path) => Destination::File(path),
+                None => Destination::Folder(self.out_dir.clone().unwrap_or_default()),
+            },
             mode: if self.check { Mode::Check } else { written },
             force: self.force,
-            any_design: self.design.is_none(),
-            may_mint: !self.no_sign,
-            sources: self.audio.iter().cloned().collect(),
-        })
+            no_sign: self.no_sign,
+        }
     }
 }

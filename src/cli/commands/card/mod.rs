@@ -11,9 +11,9 @@ use crate::cli::flags::Global;
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::Text;
 use crate::limits::JOBS;
-use crate::ops::card::{self, Clashes, Request, Status};
-use crate::ops::{Input, Inputs, NextStep, Outcome, Settings};
-use crate::{Error, Result};
+use crate::ops::card::{self, Cards, Status};
+use crate::ops::{Inputs, NextStep, Outcome, Settings};
+use crate::{CardFormat, Error, Result};
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     if args.files.is_empty() && args.handle.is_none() {
@@ -33,26 +33,18 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     }
     let inputs = Inputs::gather(&args.files);
     let is_fleet = inputs.many || args.out_dir.is_some();
-    let request = args.request(is_fleet)?;
-    if inputs.all.len() > 1 && args.out.is_some() {
-        return Err(Error::usage("-o names one file, and there are several personas")
-            .with_hint("use --out-dir DIR"));
-    }
-    if inputs.many && inputs.all.iter().any(|input| matches!(input, Input::Stdin)) {
-        return Err(Error::usage("- must be the only input"));
-    }
     if let Some(jobs) = args.jobs {
         start_threads(jobs)?;
     }
+    let cards = Cards::new(args.request(is_fleet), &inputs)?;
     let settings = global.settings().registries(&args.registries).fonts(&args.fonts);
     let context = Settings { contact_built_in: args.handle.is_some(), ..settings }.load()?;
-    let describe = |outcome| describe(outcome, &request, is_fleet);
+    let describe = |outcome| describe(outcome, cards.format(), is_fleet);
     if let Some(slug) = &args.handle {
-        return Ok(describe(card::served(&context, slug, &request)?).print(global.format()));
+        return Ok(describe(cards.served(&context, slug)?).print(global.format()));
     }
-    let clashes = Clashes::among(&inputs);
     let batch = Batch::new(global.format()).with_progress(args.jobs);
-    Ok(batch.run(&inputs, |input| card::card(&context, input, &request, &clashes).map(describe)))
+    Ok(batch.run(&inputs, |input| cards.card(&context, input).map(describe)))
 }
 
 /// The pool belongs to the process, so only a front end may size it.
@@ -66,7 +58,7 @@ fn start_threads(jobs: NonZeroUsize) -> Result<()> {
 
 fn describe(
     Outcome { report, warnings }: Outcome<card::Report>,
-    request: &Request,
+    asked: CardFormat,
     is_fleet: bool,
 ) -> Report {
     let (summary, size, format) = (&report.summary, report.dimensions, report.format);
@@ -78,7 +70,7 @@ fn describe(
         Status::UpToDate => "UP TO DATE",
         Status::Stale => "STALE",
     };
-    let is_held_still = request.options.format.is_animated() && !report.animated;
+    let is_held_still = asked.is_animated() && !report.animated;
     let note = format!("{} does not move, so this {format} holds one picture", summary.tier);
     let minted = |key| format!("{} is now signed; its key is {key} (back it up)", summary.file);
     let next = match summary.next {

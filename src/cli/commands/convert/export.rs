@@ -8,8 +8,7 @@ use crate::cli::report::{Exit, Report};
 use crate::cli::secrets;
 use crate::cli::terminal::Text;
 use crate::convert::{CardVersion, ExportFormat};
-use crate::ops::export::folder::ExportFolder;
-use crate::ops::export::{self, Output, Request, agent_card, allowed_signers};
+use crate::ops::export::{self, Destination, Exporter, Output, Request, allowed_signers};
 use crate::ops::{Context, Input, Inputs, Outcome};
 use crate::text::count;
 use crate::{Error, Result};
@@ -85,96 +84,59 @@ enum Target {
 }
 
 impl Args {
-    /// `None` for a target that is more than one file, or is made from more than one persona's text.
-    fn format(&self) -> Result<Option<ExportFormat>> {
+    /// `None` for the list of signers, which is made from all the personas at once.
+    fn target(&self) -> Result<Option<export::Target>> {
+        use export::Target as To;
         if self.card.is_some() && self.to != Target::A2a {
             return Err(Error::usage("--card goes with --to a2a"));
-        }
-        let is_one_file = matches!(self.to, Target::A2a | Target::AllowedSigners);
-        if self.out_dir.is_some() && is_one_file {
-            return Err(Error::usage("this export is one file").with_hint("pass -o FILE"));
-        }
-        let is_several = self.files.len() > 1 || self.files[0].is_dir();
-        if is_several && self.to == Target::A2a {
-            return Err(Error::usage("one persona signs an AgentCard").with_hint("name its file"));
-        }
-        if is_several && self.out_dir.is_none() && !is_one_file {
-            return Err(
-                Error::usage("several personas need a file each").with_hint("pass --out-dir DIR")
-            );
         }
         if (self.v2 || self.v3) && self.to != Target::CharacterCard {
             return Err(Error::usage("--v2 and --v3 go with --to charactercard"));
         }
-        let version = if self.v2 { CardVersion::V2 } else { CardVersion::V3 };
-        let extension = self.out.as_deref().and_then(Path::extension).unwrap_or_default();
-        Ok(Some(match (self.to, extension.to_string_lossy().to_lowercase().as_str()) {
-            (Target::CharacterCard, "png") => ExportFormat::CharacterCardPng(version),
-            (Target::Avatar, "png") => ExportFormat::Avatar,
-            (Target::Avatar, _) if self.out_dir.is_some() => ExportFormat::Avatar,
-            (Target::Avatar, _) => {
-                return Err(Error::usage("an avatar is a PNG file").with_hint("pass -o NAME.png"));
+        Ok(Some(match self.to {
+            Target::CharacterCard => {
+                To::CharacterCard(if self.v2 { CardVersion::V2 } else { CardVersion::V3 })
             }
-            (_, other @ ("png" | "apng" | "jpg" | "jpeg" | "gif" | "webp" | "charx")) => {
-                return Err(Error::usage(format!("this export cannot be written as .{other}"))
-                    .with_hint(
-                        "a Character Card is .json or .png, and the other formats are text",
-                    ));
+            Target::Eve => To::Eve,
+            Target::Claude => To::Claude,
+            Target::OutputStyle => To::OutputStyle,
+            Target::OpenClaw => To::OpenClaw,
+            Target::Prompt => To::Prompt,
+            Target::Did => To::Did,
+            Target::Avatar => To::Avatar,
+            Target::A2a => {
+                let paths = self.files.iter().chain(&self.key).chain(&self.card);
+                secrets::refuse_shared_stdin(paths.map(PathBuf::as_path))?;
+                let key = self.key.as_deref().map(secrets::read_key).transpose()?;
+                To::AgentCard { draft: Input::new(&self.card.clone().unwrap_or_default()), key }
             }
-            (Target::CharacterCard, _) => ExportFormat::CharacterCard(version),
-            (Target::Eve, _) => ExportFormat::Eve,
-            (Target::Claude, _) => ExportFormat::Claude,
-            (Target::OutputStyle, _) => ExportFormat::OutputStyle,
-            (Target::Prompt, _) => ExportFormat::Prompt,
-            (Target::Did, _) => ExportFormat::Did,
-            (Target::A2a | Target::AllowedSigners | Target::OpenClaw, _) => return Ok(None),
+            Target::AllowedSigners if self.out_dir.is_some() => {
+                return Err(Error::usage("this export is one file").with_hint("pass -o FILE"));
+            }
+            Target::AllowedSigners => return Ok(None),
         }))
     }
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
-    let (format, input) = (args.format()?, Input::new(&args.files[0]));
-    let (out, force) = (args.out.clone().filter(|out| out != Path::new("-")), args.force);
+    let (target, inputs) = (args.target()?, Inputs::gather(&args.files));
+    let (out, force) = (args.out.filter(|out| out != Path::new("-")), args.force);
     let settings = global.settings().registries(&args.registries);
-    let workspace = |done| written(done, "EXPORTED", "OpenClaw workspace");
-    if let Some(folder) = args.out_dir {
-        let (context, folder) = (Context::new(settings)?, ExportFolder::new(folder, force));
-        // In sequence, so that of two personas with one id it is always the first that is written.
-        let batch = Batch::new(global.format()).in_sequence();
-        return Ok(batch.run(&Inputs::gather(&args.files), |input| match format {
-            Some(format) => Ok(describe(folder.export(&context, input, format)?, format)),
-            None => folder.add_workspace(&context, input).map(workspace),
-        }));
-    }
-    let report = match (format, &args.card) {
-        _ if args.to == Target::OpenClaw => {
-            let out = out
-                .ok_or_else(|| Error::usage("a workspace is a folder").with_hint("pass -o DIR"))?;
-            ExportFolder::new(out, force).workspace(&Context::new(settings)?, &input).map(workspace)
-        }
-        (Some(format), _) => {
-            let request = Request { format, out, force };
-            export::export(&Context::new(settings)?, &input, &request)
-                .map(|done| describe(done, format))
-        }
-        (None, Some(card)) => {
-            secrets::refuse_shared_stdin(
-                args.files.iter().chain(&args.key).chain([card]).map(PathBuf::as_path),
-            )?;
-            let key = args.key.as_deref().map(secrets::read_key).transpose()?;
-            let output = Output { file: out, force };
-            agent_card::sign(&settings.load()?, &input, &Input::new(card), key, &output)
-                .map(|done| written(done, "SIGNED", "A2A AgentCard"))
-        }
-        (None, None) => Ok(signers(&settings.load()?, &args.files, &Output { file: out, force })?),
+    let Some(to) = target else {
+        let list = signers(&settings.load()?, &inputs, &Output { file: out, force })?;
+        return Ok(list.print(global.format()));
     };
-    let report = report.unwrap_or_else(|error| Report::failure(&error, Some(&input.name())));
-    Ok(report.print(global.format()))
+    let in_folder = args.out_dir.map(Destination::Folder);
+    let destination = in_folder.or(out.map(Destination::Path)).unwrap_or(Destination::Report);
+    let exporter = Exporter::new(Request { to, destination, force }, &inputs)?;
+    let context = Context::new(settings)?;
+    // In sequence, so that of two personas with one id it is always the first that is written.
+    let batch = Batch::new(global.format()).in_sequence();
+    Ok(batch.run(&inputs, |input| exporter.export(&context, input).map(describe)))
 }
 
-fn signers(context: &Context, files: &[PathBuf], output: &Output) -> Result<Report> {
-    let Outcome { report, warnings } =
-        allowed_signers::list(context, &Inputs::gather(files), output)?;
+fn signers(context: &Context, inputs: &Inputs, output: &Output) -> Result<Report> {
+    let Outcome { report, warnings } = allowed_signers::list(context, inputs, output)?;
     let personas = count(report.signers.len(), "persona");
     let text = match &report.out {
         Some(out) => Text::verdict(report.ok, "EXPORTED")
@@ -200,28 +162,25 @@ pub(in crate::cli) fn to_character_card(
     run(Args { files, to, v2, v3: false, out, out_dir, force, card, key, registries }, global)
 }
 
-fn describe(outcome: Outcome<export::Report>, format: ExportFormat) -> Report {
+fn describe(Outcome { report, warnings }: Outcome<export::Report>) -> Report {
     let card = |version: CardVersion, carrier: &str| {
         ("CARD", format!("Character Card V{} · {carrier}", version as u8))
     };
-    let (word, label) = match format {
-        ExportFormat::CharacterCard(version) => card(version, "JSON"),
-        ExportFormat::CharacterCardPng(version) => card(version, "PNG"),
-        ExportFormat::Eve => ("EXPORTED", "eve agent".to_owned()),
-        ExportFormat::Claude => ("EXPORTED", "Claude Code subagent".to_owned()),
-        ExportFormat::OutputStyle => ("EXPORTED", "Claude Code output style".to_owned()),
-        ExportFormat::Prompt => ("EXPORTED", "system prompt".to_owned()),
-        ExportFormat::Avatar => ("EXPORTED", "avatar".to_owned()),
-        ExportFormat::Did => ("EXPORTED", "DID document".to_owned()),
+    let exported = |label: &str| ("EXPORTED", label.to_owned());
+    let (word, label) = match report.format {
+        Some(ExportFormat::CharacterCard(version)) => card(version, "JSON"),
+        Some(ExportFormat::CharacterCardPng(version)) => card(version, "PNG"),
+        _ => match report.to {
+            "eve" => exported("eve agent"),
+            "claude" => exported("Claude Code subagent"),
+            "output-style" => exported("Claude Code output style"),
+            "prompt" => exported("system prompt"),
+            "did" => exported("DID document"),
+            "openclaw" => exported("OpenClaw workspace"),
+            "a2a" => ("SIGNED", "A2A AgentCard".to_owned()),
+            other => exported(other),
+        },
     };
-    written(outcome, word, &label)
-}
-
-fn written(
-    Outcome { report, warnings }: Outcome<export::Report>,
-    word: &str,
-    label: &str,
-) -> Report {
     let text = match &report.out {
         Some(out) => Text::verdict(true, word).plain(format!("{out} ({label})")).end(),
         None => Text::new(),

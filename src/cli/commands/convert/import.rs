@@ -7,7 +7,6 @@ use crate::cli::advice;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Format, Report};
 use crate::cli::terminal::{self, Text};
-use crate::convert::IMPORTERS;
 use crate::ops::import::{self, Agent, Output, Request, SourceOutcome, Status};
 use crate::ops::{Context, Outcome};
 use crate::system::files;
@@ -51,7 +50,7 @@ pub(in crate::cli) struct Args {
 const MOST_LISTED: usize = 10;
 
 fn format_names() -> PossibleValuesParser {
-    let values = IMPORTERS.iter().map(|format| PossibleValue::new(format.name).help(format.what));
+    let values = import::formats().map(|(name, what)| PossibleValue::new(name).help(what));
     PossibleValuesParser::new(values)
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::document::{self, Document, Manner, emit};
+use crate::document::{self, Document, EditOptions, emit};
 use crate::ops::starter::{ANCHOR, Answers, ROBOT_ANCHOR};
 use crate::persona::face::GENERATED;
 use crate::{Diagnostic, Error, Result};
@@ -62,7 +62,7 @@ pub(super) fn edited(text: &str, edits: &[Edit], is_new: bool) -> Result<Edited>
             Ok(next) => document = next,
             Err(cause) => {
                 waiting.extend(Some(index).filter(|&index| index < edits.len()));
-                refusals.push(Diagnostic { path: edit.path.join("."), ..cause.into() });
+                refusals.push(Diagnostic::from(cause).at(edit.path.join(".")));
             }
         }
     }
@@ -110,7 +110,7 @@ impl Edit {
             return Document::parse((comments + &emit::yaml(&root)).as_bytes());
         }
         let list = self.origins_in(at(document.value(), &path)).map(|known| (&path[..], known));
-        document.rewritten_as(&root, &Manner { list, keeps_comments: true })
+        document.rewritten_as(&root, &EditOptions { list, keeps_comments: true })
     }
 
     /// The origins, checked against the list, which may have been edited as YAML meanwhile.

@@ -1,0 +1,219 @@
+//! The second design, layout 2: materials that one tilt vector lights, and a subject with depth.
+
+mod flat;
+mod grid;
+mod layer;
+mod layout;
+mod lettering;
+mod material;
+mod panel;
+mod placement;
+mod shadow;
+mod shape;
+mod stars;
+mod subject;
+mod surface;
+mod theme;
+mod turning;
+
+use self::flat::{Flat, Purpose};
+use self::layout::Layout;
+use self::placement::Placement;
+use self::subject::Picture;
+use self::turning::Turning;
+use super::{Drawing, Input, Outlines, ShownFace};
+use crate::draw::mark::Area;
+use crate::draw::math::{cos, sin};
+use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
+use crate::page::Placed;
+use crate::portrait::Backdrop;
+use crate::portrait::packed::PackedPortrait;
+use crate::{Diagnostic, Error, Result, limits};
+
+pub(super) const ABILITIES: super::Abilities = super::Abilities {
+    tilts: true,
+    frames_faces: true,
+    links_to_page: true,
+    carries_portrait: true,
+};
+
+/// The card's tilt at a moment. The tilt goes once around an ellipse in each loop.
+fn tilt_at(moment: Moment) -> (f32, f32) {
+    let turns = moment.light - 0.1;
+    (sin(turns), cos(turns))
+}
+
+/// How the card is held.
+#[derive(Clone, Copy)]
+struct Pose {
+    /// The tilt that lights the materials, relative to the first moment, when they look best.
+    light: (f32, f32),
+    /// The tilt relative to face on, if the layers should shift with the tilt. Shifting changes
+    /// most pixels.
+    depth: Option<(f32, f32)>,
+}
+
+impl Pose {
+    fn at(moment: Moment) -> Self {
+        let (now, first) = (tilt_at(moment), tilt_at(Moment::default()));
+        Self { light: (now.0 - first.0, now.1 - first.1), depth: None }
+    }
+}
+
+pub(super) struct Foil<'a> {
+    input: Input<'a>,
+    layout: Layout,
+    picture: Picture,
+    /// The portrait, without the parts that this card hides.
+    packed: Option<PackedPortrait>,
+    face_error: Option<Error>,
+}
+
+impl<'a> Foil<'a> {
+    pub(super) fn new(input: Input<'a>) -> Self {
+        let framing = input.options.framing(input.claims.persona);
+        let prepare = || match input.face {
+            ShownFace::File(face) => PackedPortrait::new(&face.bytes, &framing).map(Some),
+            ShownFace::Robot | ShownFace::Unknown(_) => Ok(None),
+        };
+        let meanwhile = || {
+            if matches!(input.face, ShownFace::File(_)) {
+                // Fills the cache of colour tables while the portrait is prepared.
+                flat::tables(input, input.options.is_tilted(input.claims.credentials.tier));
+            }
+            layout::lay_out(input)
+        };
+        let (prepared, layout) = rayon::join(prepare, meanwhile);
+        let face_error = prepared.as_ref().err().cloned();
+        let mut packed = prepared.unwrap_or_default();
+        let picture = match (&mut packed, input.face) {
+            (Some(packed), _) => {
+                let tier = input.claims.credentials.tier;
+                let placement = Placement::new(packed.span(), packed.face(), tier, &layout.shape);
+                packed.keep_only(|part| placement.shows(&layout.shape, part));
+                Picture::Portrait(packed.pixels(), placement)
+            }
+            (None, ShownFace::Unknown(colour)) => Picture::Unknown(colour),
+            (None, _) => Picture::Robot {
+                seed: input.claims.seed(),
+                has_backdrop: framing.backdrop == Backdrop::Keep,
+            },
+        };
+        Self { input, layout, picture, packed, face_error }
+    }
+
+    fn flat(&self, purpose: Purpose) -> Result<Flat> {
+        Flat::new(self.input, &self.layout, &self.picture, purpose)
+            .ok_or_else(|| Error::io("the picture could not be scaled"))
+    }
+
+    fn is_tilted(&self) -> bool {
+        self.input.options.is_tilted(self.input.claims.credentials.tier)
+    }
+}
+
+impl Drawing for Foil<'_> {
+    fn texts(&self) -> &[Placed] {
+        &self.layout.texts
+    }
+
+    fn face_error(&self) -> Option<&Error> {
+        self.face_error.as_ref()
+    }
+
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let unreadable = &self.input.claims.persona.fields().extension.unreadable;
+        let (least, most) = limits::ZOOM.into_inner();
+        let expected = [
+            ("zoom", format!("a number from {least} to {most}")),
+            ("backdrop", "auto, keep or lift".to_owned()),
+            ("url", "an https address".to_owned()),
+        ];
+        let ignored = expected.into_iter().filter(|(name, _)| unreadable.contains(name)).map(
+            |(name, wanted)| {
+                Diagnostic::new(
+                    format!("ext.openagent-rs.{name}"),
+                    format!("ignored, since it is not {wanted}"),
+                )
+            },
+        );
+        ignored.chain(self.layout.url_warning.clone()).collect()
+    }
+
+    fn portrait(&self) -> Option<&PackedPortrait> {
+        self.packed.as_ref()
+    }
+
+    fn shows_filling(&self) -> bool {
+        let (Some(packed), Picture::Portrait(_, placement)) = (&self.packed, &self.picture) else {
+            return false;
+        };
+        packed.lacks_any(|part| placement.shows(&self.layout.shape, part))
+    }
+
+    fn scene(self: Box<Self>, _: bool) -> Result<Box<dyn Scene>> {
+        let (options, width) = (self.input.options, self.input.options.pixel_width());
+        if options.tilt_grid {
+            let flat = self.flat(Purpose { width, has_depth: true, is_printed: true })?;
+            return Ok(Box::new(grid::TiltGrid(flat)));
+        }
+        if !self.is_tilted() {
+            let held = options.held.map(|[x, y]| Pose { light: (x, y), depth: Some((x, y)) });
+            let flat = self.flat(Purpose { width, has_depth: held.is_some(), is_printed: true })?;
+            return Ok(Box::new(FaceOn { flat, held }));
+        }
+        // Drawing the flat card larger than it is shown keeps the text steady as the card turns.
+        let larger = if width <= 1200 { width * 5 / 4 } else { width };
+        let flat = self.flat(Purpose { width: larger, has_depth: true, is_printed: true })?;
+        Ok(Box::new(Turning {
+            flat,
+            tier: self.input.claims.credentials.tier,
+            size: options.sheet.pixels(width),
+        }))
+    }
+
+    fn outlines(self: Box<Self>) -> Result<Outlines> {
+        if self.is_tilted() {
+            // SVG has no perspective, so the text is part of the picture.
+            return Ok(Outlines {
+                ground: self.scene(false)?.into_still(),
+                marks: Vec::new(),
+                corner_radius: 0.0,
+            });
+        }
+        let (width, first) = (self.input.options.pixel_width(), Moment::default());
+        let flat = self.flat(Purpose { width, has_depth: false, is_printed: false })?;
+        let mut ground = Canvas::blank(flat.size());
+        flat.draw(ground.pixmap_mut(), Pose::at(first), None);
+        let marks = [self.layout.marks, flat.waveform.marks(first)].concat();
+        Ok(Outlines { ground, marks, corner_radius: flat.shape.corner_radius() })
+    }
+}
+
+/// The card lying flat, while the light moves.
+struct FaceOn {
+    flat: Flat,
+    /// If set, every frame uses this pose.
+    held: Option<Pose>,
+}
+
+impl Scene for FaceOn {
+    fn size(&self) -> (u32, u32) {
+        self.flat.size()
+    }
+
+    fn canvas(&self) -> Canvas {
+        Canvas::blank(self.size())
+    }
+
+    fn draw(&self, canvas: &mut Canvas, moment: Moment) {
+        self.flat.draw(canvas.pixmap_mut(), self.held.unwrap_or(Pose::at(moment)), Some(moment));
+    }
+
+    fn pixels_of(&self, area: Area, _: Moment) -> PixelRect {
+        pixel_rect(area, self.flat.scale, self.size())
+    }
+}
+
+#[cfg(test)]
+mod tests;

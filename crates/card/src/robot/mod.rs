@@ -1,0 +1,159 @@
+//! Generated art for agents with no face: a seeded bust of a toy robot.
+//!
+//! Everything is laid out in an 848 x 848 design space. Parts are flat outlines; `relief`
+//! inflates and lights them, so every combination shares one light.
+
+mod backdrop;
+mod body;
+mod ears;
+mod eyes;
+mod face;
+mod gear;
+mod hats;
+mod head;
+mod palette;
+mod pen;
+mod raster;
+mod relief;
+mod screen;
+mod shape;
+
+use tiny_skia::{Pixmap, Transform};
+
+use crate::draw::mark::{blank, over};
+use crate::draw::random::Random;
+use backdrop::Backdrop;
+use body::Body;
+use ears::Ears;
+use face::RobotFace;
+use gear::Gear;
+use head::Head;
+use palette::Palette;
+use pen::Pen;
+
+const CENTRE_X: f32 = 424.0;
+/// The head tilts about the top of the neck.
+const NECK_Y: f32 = 530.0;
+/// From the middle of the face, where head parts have their origin, down to the neck.
+const FACE_TO_NECK: f32 = 160.0;
+
+/// The side of the square that robots are designed in.
+pub(super) const SIDE: f32 = 848.0;
+
+/// One robot, fully decided by its seed.
+#[derive(Clone, Debug)]
+pub(crate) struct Robot {
+    palette: Palette,
+    backdrop: Backdrop,
+    body: Body,
+    head: Head,
+    face: RobotFace,
+    ears: Ears,
+    gear: Gear,
+    tilt_degrees: f32,
+    /// How far the face slides sideways, which reads as a turn of the head.
+    turn: f32,
+}
+
+impl Robot {
+    pub fn new(seed: u64) -> Self {
+        let random = &mut Random::new(seed);
+        let gear = Gear::choose(random);
+        let palette = Palette::choose(random);
+        Self {
+            palette,
+            backdrop: Backdrop::choose(random),
+            body: Body::choose(random),
+            head: Head::choose(random, matches!(gear, Gear::Hat(_))),
+            face: RobotFace::choose(random, &palette),
+            ears: Ears::choose(random, gear),
+            gear,
+            tilt_degrees: random.between(2.0, 7.5) * random.pick(&[-1.0, 1.0]),
+            turn: random.between(-13.0, 13.0),
+        }
+    }
+
+    /// The robot filling a picture, moved down by `top` pixels.
+    pub fn picture(&self, width: u32, height: u32, top: f32, has_backdrop: bool) -> Option<Pixmap> {
+        let scale = width.max(height) as f32 / SIDE;
+        let left = (width as f32 - SIDE * scale) / 2.0;
+        let place = Transform::from_row(scale, 0.0, 0.0, scale, left, top);
+        let mut figure = blank(width, height)?;
+        self.paint_figure(&mut figure, place);
+        if !has_backdrop {
+            return Some(figure);
+        }
+        let mut pixels = Pixmap::new(width, height)?;
+        self.paint_backdrop(&mut pixels, place);
+        let under = pixels.data_mut().as_chunks_mut().0;
+        for (under, &top) in under.iter_mut().zip(figure.data().as_chunks().0) {
+            *under = over(top, *under);
+        }
+        Some(pixels)
+    }
+
+    /// Covers the whole pixmap with an opaque ground.
+    pub(crate) fn paint_backdrop(&self, pixmap: &mut Pixmap, transform: Transform) {
+        self.backdrop.paint(pixmap, transform, &self.palette);
+    }
+
+    /// Paints the character alone. Its shadows fall only on pixels that are already painted.
+    pub(crate) fn paint_figure(&self, pixmap: &mut Pixmap, transform: Transform) {
+        let (head, palette) = (&self.head, &self.palette);
+        let mut pen = Pen::new(pixmap, transform, palette.rim());
+        pen.at(CENTRE_X, NECK_Y, |pen| {
+            self.body.paint(pen, palette);
+            pen.turned(self.tilt_degrees, |pen| {
+                pen.at(0.0, -FACE_TO_NECK, |pen| {
+                    self.gear.paint_behind(pen, head, palette);
+                    pen.at(-0.4 * self.turn, 0.0, |pen| self.ears.paint(pen, head, palette));
+                    head.paint(pen, palette, self.turn);
+                    pen.at(self.turn, 0.0, |pen| self.face.paint(pen, head, palette));
+                    self.gear.paint_in_front(pen, head, palette);
+                });
+            });
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn picture(seed: u64, scale: f32, paint: fn(&Robot, &mut Pixmap, Transform)) -> Pixmap {
+        let side = (super::SIDE * scale) as u32;
+        let mut pixmap = Pixmap::new(side, side).unwrap();
+        paint(&Robot::new(seed), &mut pixmap, Transform::from_scale(scale, scale));
+        pixmap
+    }
+
+    #[test]
+    fn the_seed_alone_decides_the_figure() {
+        let figure = |seed| picture(seed, 0.15, Robot::paint_figure).take();
+        assert_eq!(figure(7), figure(7));
+        assert_eq!((0..50).map(figure).collect::<HashSet<_>>().len(), 50);
+    }
+
+    #[test]
+    fn the_backdrop_is_opaque_even_outside_the_design() {
+        for seed in 0..30 {
+            let mut pixmap = Pixmap::new(300, 200).unwrap();
+            let transform = Transform::from_row(0.15, 0.0, 0.0, 0.15, 90.5, -20.0);
+            Robot::new(seed).paint_backdrop(&mut pixmap, transform);
+            assert!(pixmap.pixels().iter().all(|pixel| pixel.alpha() == 255));
+        }
+    }
+
+    #[test]
+    fn the_figure_is_solid_and_clear_of_the_tab_and_the_top() {
+        for seed in 0..300 {
+            let figure = picture(seed, 0.25, Robot::paint_figure);
+            let alpha = |x, y| figure.pixel(x, y).unwrap().alpha();
+            assert!((70..212).all(|y| alpha(106, y) == 255), "seed {seed} has a hole");
+            assert!((0..212).all(|x| alpha(x, 2) < 128), "seed {seed} is cropped");
+            assert!((0..75).all(|x| alpha(x, 12) < 128), "seed {seed} is under the tab");
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Putting the block into a file and taking it out, with every other byte kept.
+//!
+//! A new block goes before the prompt's last line break, after a blank line. Taking out the block
+//! and the two line breaks before it therefore gives back the original, however that ended.
+
+use std::ops::Range;
+use std::path::Path;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use super::slot::{Quoting, Slot, Syntax};
+use super::{BEGIN, Block, BlockOwner, END};
+use crate::frontmatter;
+use crate::system::encoding::{self, Encoding};
+use crate::system::files;
+use crate::words::names;
+use crate::{Diagnostic, Error, Result};
+
+const COPILOT_PROMPT: usize = 30_000;
+
+/// A file that holds one prompt or several.
+pub struct Host {
+    text: String,
+    encoding: Encoding,
+    syntax: Syntax,
+    slots: Vec<Slot>,
+    is_absent: bool,
+}
+
+/// A block that is in a file.
+pub struct Present {
+    pub owner: BlockOwner,
+    /// Counted from 1.
+    pub line: usize,
+    /// As they are written in the file, markers included.
+    pub lines: Vec<String>,
+    /// Byte offsets from the start of the slot.
+    range: Range<usize>,
+    /// The text between two lines of the block: a line break and any indentation.
+    line_break: String,
+}
+
+impl Host {
+    /// `bytes` is `None` for a file that does not exist yet.
+    pub fn open(file: &Path, bytes: Option<&[u8]>) -> Result<Self> {
+        let syntax = Syntax::of(file).ok_or_else(|| {
+            Error::usage("it is not a kind of file that holds a prompt").with_hint(
+                "name a Markdown file, such as AGENTS.md, or an agent's TOML, YAML or JSON",
+            )
+        })?;
+        // OpenClaw would take a rule such as "Avatar: …" for a setting.
+        if file.ends_with("IDENTITY.md") {
+            return Err(Error::usage(
+                "OpenClaw reads settings from it, and the voice from SOUL.md",
+            )
+            .with_hint("name the SOUL.md beside it"));
+        }
+        let (text, encoding) = encoding::decode(bytes.unwrap_or_default())?;
+        Ok(Self { slots: syntax.slots(&text)?, text, encoding, syntax, is_absent: bytes.is_none() })
+    }
+
+    /// For each prompt, its agent's key. `None` where the format holds only one agent.
+    pub fn agents(&self) -> impl Iterator<Item = Option<&str>> {
+        self.slots.iter().map(|slot| slot.agent.as_deref())
+    }
+
+    /// The prompt that is meant for a persona, in a file that the user named.
+    pub fn slot_for(&self, id: &str) -> Result<usize> {
+        let ids: Vec<String> = self.agents().flatten().map(names::id_of_identifier).collect();
+        let wears = |&slot: &usize| matches!(self.block(slot), Ok(Some(it)) if it.owner.id == id);
+        let is_named =
+            |key: Option<&str>| key.is_some_and(|key| names::id_of_identifier(key) == id);
+        match self.slots.len() {
+            0 => Err(no_prompt()),
+            1 => Ok(0),
+            count => (0..count).find(wears).or(self.agents().position(is_named)).ok_or_else(|| {
+                Error::usage(format!("it holds several agents, and none is '{id}'"))
+                    .with_hint(format!("give the persona the id of one: {}", ids.join(", ")))
+            }),
+        }
+    }
+
+    pub fn block(&self, slot: usize) -> Result<Option<Present>> {
+        find(&self.text, self.slots.get(slot).ok_or_else(no_prompt)?)
+    }
+
+    /// The lines that a block would have here, as `Present::lines` gives them.
+    pub fn lines_of(&self, index: usize, block: &Block) -> Vec<String> {
+        let quoting = self.slots[index].quoting;
+        // In a YAML block scalar, a blank line would be only spaces, which editors strip.
+        let lines = block.0.iter().filter(|it| quoting != Quoting::Indented || !it.is_empty());
+        lines.map(|line| quoting.escape(line)).collect()
+    }
+
+    /// The file with this block, in place of any that it has.
+    pub fn with(&self, index: usize, block: &Block) -> Result<Self> {
+        let slot = &self.slots[index];
+        if let Quoting::OneLine(fix) = slot.quoting {
+            return Err(Error::usage("the prompt is quoted in a way that can take no more lines")
+                .with_hint(fix));
+        }
+        let (view, present) = (slot.view(&self.text), self.block(index)?);
+        let line_break = match (&present, slot.quoting) {
+            (_, Quoting::Escaped) => "\\n".to_owned(),
+            (Some(present), _) => present.line_break.clone(),
+            // Indent deeper than the prompt, so that YAML's `>` does not fold the lines into one.
+            (None, Quoting::Indented) => format!("{}{} ", newline(&self.text), indent(&view)),
+            (None, _) => newline(&self.text).to_owned(),
+        };
+        let lines = self.lines_of(index, block);
+        let (text, gap) = (lines.join(&line_break), line_break.repeat(gap(slot)));
+        let after = |at: usize| (at..at, format!("{gap}{text}"));
+        let edits = match (present, slot.quoting) {
+            (Some(present), _) => vec![(present.range, text.clone())],
+            _ if self.is_absent => vec![(0..0, format!("{text}{line_break}"))],
+            _ if view.is_empty() => vec![(0..0, text.clone())],
+            (_, Quoting::Indented) => vec![after(view.len())],
+            // An unclosed code fence would swallow a block at the end of the prompt, so the second
+            // choice is the start of the prompt.
+            (_, Quoting::Markdown { body: body @ 1.. }) => {
+                vec![after(before_last_break(&view)), after(before_last_break(&view[..body]))]
+            }
+            _ => vec![after(before_last_break(&view)), (0..0, format!("{text}{gap}"))],
+        };
+        let rest = self.text_without(index)?;
+        let is_sound = |host: &Self| {
+            host.agents().eq(self.agents())
+                && matches!(host.block(index), Ok(Some(found)) if found.lines == lines)
+                && host.text_without(index).is_ok_and(|text| text == rest)
+        };
+        let edited = edits.into_iter().filter_map(|(range, new)| {
+            let text = spliced(&self.text, slot, range, &new);
+            let slots = self.syntax.slots(&text).ok()?;
+            Some(Self { text, slots, is_absent: false, ..*self })
+        });
+        edited.into_iter().find(is_sound).ok_or_else(|| {
+            Error::usage("the block cannot be added without changing what is around it")
+                .with_hint("write the prompt in a plainer form")
+        })
+    }
+
+    /// The file without its block. `None` if the file was created only to hold the block.
+    pub fn without(&self, slot: usize) -> Result<Option<Vec<u8>>> {
+        let rest = self.text_without(slot)?;
+        let was_made = rest.is_empty() && self.text.ends_with('\n');
+        Ok((!was_made).then(|| self.encoding.encode(&rest)))
+    }
+
+    /// Warns if adding the block takes a Copilot agent's prompt past Copilot's length limit.
+    pub fn overflow(&self, before: &Self, file: &Path) -> Option<Diagnostic> {
+        let is_copilots = file.to_string_lossy().ends_with(".agent.md")
+            || files::folder_of(file).ends_with(".github/agents");
+        let is_over = |host: &Self| {
+            let prompt = frontmatter::split(&host.text).map_or(&*host.text, |(_, body)| body);
+            prompt.chars().count() > COPILOT_PROMPT
+        };
+        (is_copilots && is_over(self) && !is_over(before)).then(|| {
+            let message =
+                format!("with the block, the prompt is past Copilot's {COPILOT_PROMPT} characters");
+            Diagnostic::new("", message).with_hint("shorten the prompt or the persona")
+        })
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    fn text_without(&self, index: usize) -> Result<String> {
+        Ok(match self.block(index)? {
+            Some(present) => removed(&self.text, &self.slots[index], &present),
+            None => self.text.clone(),
+        })
+    }
+}
+
+/// A source's text with our blocks removed. Text that does not parse is returned unchanged.
+pub(crate) fn without_blocks(text: String, file_name: &str) -> String {
+    if !text.contains(BEGIN) {
+        return text;
+    }
+    // Standard input has no name.
+    let slots = match Syntax::of(Path::new(file_name)) {
+        Some(syntax) => syntax.slots(&text).ok(),
+        None => [Syntax::Toml, Syntax::Data, Syntax::Markdown]
+            .iter()
+            .find_map(|syntax| syntax.slots(&text).ok().filter(|slots| !slots.is_empty())),
+    };
+    let slots = slots.unwrap_or_default();
+    let cut = |slot: &Slot| {
+        let range = with_gap(&text, slot, &find_in_slot(&text, slot).ok()??);
+        Some(slot.range.start + range.start..slot.range.start + range.end)
+    };
+    let mut cuts: Vec<Range<usize>> = slots.iter().filter_map(cut).collect();
+    cuts.sort_by_key(|cut| cut.start);
+    let (mut kept, mut at) = (String::new(), 0);
+    for cut in cuts {
+        kept.push_str(text.get(at..cut.start).unwrap_or_default());
+        at = cut.end;
+    }
+    kept + &text[at..]
+}
+
+fn no_prompt() -> Error {
+    Error::usage("it holds no prompt").with_hint(
+        "name the file that does, or add its developer_instructions, backstory, system or prompt",
+    )
+}
+
+fn find(file: &str, slot: &Slot) -> Result<Option<Present>> {
+    let line = |at: usize| file[..slot.range.start + at].matches('\n').count() + 1;
+    match find_in_slot(file, slot) {
+        Ok(found) => Ok(found.map(|found| Present { line: line(found.range.start), ..found })),
+        Err((at, fault)) => Err(Error::syntax(format!("line {} {fault}", line(at))).with_hint(
+            format!("leave one `{BEGIN}… -->` line and one `{END}` below it, or neither"),
+        )),
+    }
+}
+
+/// The block without its line number, or the offset of a stray marker and what is wrong with it.
+fn find_in_slot(file: &str, slot: &Slot) -> Result<Option<Present>, (usize, &'static str)> {
+    let view = slot.view(file);
+    if !view.contains(BEGIN) && !view.contains(END) {
+        return Ok(None);
+    }
+    let start = if let Quoting::Markdown { body } = slot.quoting { body } else { 0 };
+    let is_indented = slot.quoting == Quoting::Indented;
+    let fences = if is_indented { Vec::new() } else { fences(&view[start..]) };
+    let (mut open, mut found, mut next) = (None, None, start);
+    for whole in view[start..].split_inclusive('\n') {
+        let margin = if is_indented { indent(whole) } else { "" };
+        let (at, line) = (next + margin.len(), whole[margin.len()..].trim_end());
+        next += whole.len();
+        let fence = fences.get(fences.partition_point(|fence| fence.end <= at - start));
+        if open.is_none() && fence.is_some_and(|fence| fence.contains(&(at - start))) {
+            continue;
+        }
+        if let Some(owner) = BlockOwner::in_marker(line) {
+            if open.is_some() || found.is_some() {
+                return Err((at, "opens a second block"));
+            }
+            open = Some((at, owner, format!("{}{margin}", newline(whole))));
+        } else if line == END {
+            let (begin, owner, line_break) =
+                open.take().ok_or((at, "ends a block that never began"))?;
+            let range = begin..at + END.len();
+            let lines =
+                view[range.clone()].lines().map(|line| line.trim_ascii().to_owned()).collect();
+            found = Some(Present { owner, line: 0, lines, range, line_break });
+        }
+    }
+    open.map_or(Ok(found), |(at, ..)| Err((at, "opens a block that never ends")))
+}
+
+/// The ranges of fenced code. A marker inside a code fence is only an example, and is ignored.
+fn fences(markdown: &str) -> Vec<Range<usize>> {
+    let is_fence =
+        |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
+    // Under a tag such as `<example>`, Markdown sees HTML and no fence. A model still sees the fence.
+    let without_html = markdown.replace('<', "x");
+    let events = Parser::new(&without_html).into_offset_iter();
+    events.filter(|(event, _)| is_fence(event)).map(|(_, range)| range).collect()
+}
+
+fn removed(file: &str, slot: &Slot, present: &Present) -> String {
+    spliced(file, slot, with_gap(file, slot, present), "")
+}
+
+/// The block and the line breaks that came with it.
+fn with_gap(file: &str, slot: &Slot, present: &Present) -> Range<usize> {
+    let (view, mut range, line_break) =
+        (slot.view(file), present.range.clone(), &present.line_break);
+    for _ in 0..gap(slot) {
+        if present.range.start > 0 && view[..range.start].ends_with(line_break) {
+            range.start -= line_break.len();
+        } else if present.range.start == 0 && view[range.end..].starts_with(line_break) {
+            range.end += line_break.len();
+        }
+    }
+    range
+}
+
+/// How many line breaks separate the block from the prompt.
+fn gap(slot: &Slot) -> usize {
+    if slot.quoting == Quoting::Indented { 1 } else { 2 }
+}
+
+fn spliced(file: &str, slot: &Slot, range: Range<usize>, new: &str) -> String {
+    let start = slot.range.start;
+    [&file[..start + range.start], new, &file[start + range.end..]].concat()
+}
+
+fn before_last_break(text: &str) -> usize {
+    text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text).len()
+}
+
+/// The line break that the text's first line has.
+fn newline(text: &str) -> &'static str {
+    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    }
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches(' ').len()]
+}

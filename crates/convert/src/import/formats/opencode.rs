@@ -1,0 +1,63 @@
+//! OpenCode agents: a Markdown file each, or the `agent` map in `opencode.json`.
+
+use serde_json::Value;
+
+use super::{Importer, subagent};
+use crate::import::draft::AgentDraft;
+use crate::import::source::SourceFile;
+use crate::values::{has_any, members, scalar};
+use crate::{Error, ErrorKind, Result};
+
+pub(super) const IMPORTER: Importer =
+    Importer { name: "opencode", what: "an OpenCode agent", caution: None, sniff, parse };
+
+/// An entry with no description and no prompt only adjusts one of OpenCode's built-in agents.
+fn is_defined(agent: &Value) -> bool {
+    has_any(agent, &["description", "prompt"])
+}
+
+fn sniff(source: &SourceFile<'_>) -> bool {
+    let data = source.shape();
+    let is_config = source.stem() == "opencode"
+        || data["$schema"].as_str().is_some_and(|schema| schema.contains("opencode.ai"));
+    is_config && members(&data["agent"]).iter().any(|(_, agent)| is_defined(agent))
+        || subagent::is_opencode(source)
+}
+
+fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
+    if source.parts().is_some() {
+        return subagent::parse(source);
+    }
+    let data = source.data()?;
+    let agents = data["agent"].as_object().ok_or_else(|| Error::syntax("it has no 'agent' map"))?;
+    let read = |(name, agent): (&String, &Value)| {
+        let stated = scalar(&agent["prompt"]).unwrap_or_default();
+        let prompt_file = named_file(&stated).map(str::to_owned);
+        prompt(source, stated)
+            .and_then(|prompt| subagent::agent(name, agent, &prompt, data))
+            .map(|draft| AgentDraft { prompt_file, ..draft })
+            .map_err(|error| error.about(format_args!("agent '{name}'")))
+    };
+    agents.iter().filter(|(_, agent)| is_defined(agent)).map(read).collect()
+}
+
+fn named_file(prompt: &str) -> Option<&str> {
+    prompt.strip_prefix("{file:")?.strip_suffix('}')
+}
+
+/// The prompt itself, or the one in the file that `{file:./prompt.md}` names.
+fn prompt(source: &SourceFile<'_>, stated: String) -> Result<String> {
+    let Some(path) = named_file(&stated) else {
+        return Ok(stated);
+    };
+    let is_text = [".md", ".txt"].iter().any(|end| path.to_lowercase().ends_with(end));
+    let refusal = || {
+        Error::syntax(format!("its prompt '{path}' is not a .md or .txt file inside the folder"))
+            .with_hint("put the prompt in one")
+    };
+    match is_text.then(|| source.neighbour_text(path)).ok_or_else(refusal)? {
+        Err(fault) if fault.kind() == ErrorKind::Rejected => Err(refusal()),
+        Err(_) if source.place.neighbours.is_none() => Ok(String::new()),
+        read => read,
+    }
+}
