@@ -21,7 +21,7 @@ fn paths_in(tree: &str) -> Vec<String> {
                 if c == '}' {
                     prefixes.pop();
                 }
-                path = prefixes.last().unwrap().clone();
+                path = prefixes.last().cloned().unwrap_or_default();
             }
             _ if c.is_whitespace() => {}
             _ => path.push(c),

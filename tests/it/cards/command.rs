@@ -37,7 +37,7 @@ fn bad_arguments_write_nothing() {
         ("-o face.png", "also an input"),
         ("-o no/such.gif", "does not exist"),
         ("-o a.png --format gif", "extension"),
-        ("--static -o a.gif", "--static"),
+        ("--static -o a.gif", "a still does not go with"),
         ("-f gif --width 1801", "160 to 1800"),
         ("-f png --width 3601", "160 to 3600"),
         ("-f png --width 159", "160 to 3600"),
