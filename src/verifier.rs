@@ -73,7 +73,9 @@ impl Verifier {
     }
 
     /// Checks a card's proof, and compares its picture with a fresh render. No file is read.
-    /// `face` is needed only for a classic card, or a persona that pins no portrait.
+    /// A copy with no proof is compared with the persona at its QR code's address or in a registry.
+    /// [`crate::ops::verify`] also takes that persona from the caller, and reports on each of
+    /// several cards. `face` is needed only for a classic card, or a persona that pins no portrait.
     ///
     /// ```
     /// use openagent::{CardFormat, CardOptions, Persona, Renderer, Verdict, Verifier};

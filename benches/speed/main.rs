@@ -2,10 +2,11 @@
 //!
 //! `cargo bench -- [SECTION…] [--persona FILE] [--against 'COMMAND']`
 //!
-//! The sections are `cards`, `verify`, `memory`, `portraits`, `fleets` and `rest`; all run by default. `--against` names
+//! The sections are `cards`, `verify`, `copies`, `memory`, `portraits`, `fleets` and `rest`; all run by default. `--against` names
 //! another OpenAgent tool, which is given the same arguments in the same run.
 
 mod cards;
+mod copies;
 mod fleets;
 mod measure;
 mod portraits;
@@ -23,7 +24,7 @@ fn main() {
         match argument.as_str() {
             "--persona" => persona = arguments.next().expect("--persona takes a file").into(),
             "--against" => against = arguments.next().and_then(|command| shlex::split(&command)),
-            "cards" | "verify" | "memory" | "portraits" | "fleets" | "rest" => {
+            "cards" | "verify" | "copies" | "memory" | "portraits" | "fleets" | "rest" => {
                 sections.push(argument)
             }
             other => panic!("unknown argument {other}; see the top of benches/speed/main.rs"),
@@ -37,6 +38,9 @@ fn main() {
     }
     if wanted("verify") {
         cards::verify(&bench, &persona);
+    }
+    if wanted("copies") {
+        copies::verify(&bench, &persona);
     }
     if wanted("memory") {
         cards::memory(&bench, &persona);

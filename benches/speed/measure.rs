@@ -67,7 +67,11 @@ pub fn watched(command: &mut Command) -> (Duration, String) {
         peak = field.and_then(|kibibytes| kibibytes.parse::<u64>().ok()).or(peak);
         std::thread::sleep((started.elapsed() / 100).min(Duration::from_millis(10)));
     }
-    assert!(child.wait().expect("a status").success(), "{command:?} failed");
+    // Exit 1 is a verdict, and no failure.
+    assert!(
+        child.wait().expect("a status").code().is_some_and(|code| code < 2),
+        "{command:?} failed"
+    );
     (
         started.elapsed(),
         peak.map_or("unknown".to_owned(), |peak| format!("{} MB", peak * 1024 / 1_000_000)),

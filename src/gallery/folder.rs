@@ -11,11 +11,11 @@ use crate::bytes::sha256_hex;
 use crate::diagnostic::Code;
 use crate::system::outputs::with_bare_line_feeds;
 use crate::system::{encoding, files};
-use crate::{Error, Result, limits};
+use crate::{Did, Error, Result, limits};
 
 const MANIFEST: &str = ".openagent-gallery.json";
 /// Everything that a gallery writes, but for a verifier, is one of these, or lies inside one.
-const ROOTS: [&str; 4] = ["index.html", "map.html", "assets", "agents"];
+const ROOTS: [&str; 5] = ["index.html", "map.html", "assets", "agents", "proofs"];
 
 /// By path, the digests that a copied file may have: two, while a build replaces it.
 type Digests = BTreeMap<String, BTreeSet<String>>;
@@ -134,12 +134,11 @@ impl SiteFolder {
     pub(crate) fn finish(mut self) -> Result<()> {
         // The manifest may have come with a repository, so it is trusted only for a gallery's names.
         for path in self.earlier.difference(&self.planned).filter(|path| is_gallery_file(path)) {
-            match files::join_without_links(&self.root, path) {
-                Ok(file) if file.is_file() => files::remove(&file)?,
-                // A stopped build may have made the folder alone.
-                Ok(file) => drop(std::fs::remove_dir(files::folder_of(&file))),
-                Err(_) => {}
+            let Ok(file) = files::join_without_links(&self.root, path) else { continue };
+            if file.is_file() {
+                files::remove(&file)?;
             }
+            remove_empty_folders(&file, path);
         }
         for (path, digests) in std::mem::take(&mut self.earlier_copies) {
             if !self.planned.contains(&path) {
@@ -162,10 +161,7 @@ impl SiteFolder {
         {
             files::remove(&file)?;
         }
-        // Only empty folders go.
-        for folder in file.ancestors().skip(1).take(path.matches('/').count()) {
-            let _ = std::fs::remove_dir(folder);
-        }
+        remove_empty_folders(&file, path);
         Ok(())
     }
 
@@ -186,6 +182,14 @@ impl SiteFolder {
         let manifest: BTreeMap<_, _> = paths.map(|path| (path, value(path))).collect();
         let text = format!("{}\n", json!(manifest));
         files::refresh(&self.root.join(MANIFEST), text.as_bytes()).map(drop)
+    }
+}
+
+/// Removes the folders above a file that are empty, up to the site's own. `path` is the file's path
+/// within the site.
+fn remove_empty_folders(file: &Path, path: &str) {
+    for folder in file.ancestors().skip(1).take(path.matches('/').count()) {
+        let _ = std::fs::remove_dir(folder);
     }
 }
 
@@ -220,9 +224,16 @@ fn refuse_edits(root: &Path, listed: &Result<BTreeMap<String, Value>>) -> Result
 
 fn is_gallery_file(path: &str) -> bool {
     let is_slug = |name: &str| crate::persona::schema::is_id(&name.replace('_', "-"));
+    let is_proof = |name: &str| {
+        name.strip_suffix(".json").is_some_and(|key| {
+            Did::parse(&format!("did:key:{key}")).is_ok_and(|did| did.multibase() == key)
+        })
+    };
     match path.split('/').collect::<Vec<_>>()[..] {
         ["index.html" | "map.html"] => true,
         ["assets", _] => super::pages::ASSETS.iter().any(|(asset, _)| *asset == path),
+        ["proofs", name] => is_proof(name),
+        ["agents", slug, "proofs", name] => is_slug(slug) && is_proof(name),
         ["agents", slug, name] if is_slug(slug) => {
             ["index.html", "card.png", "thumb.jpg", "og.jpg", super::TILTS].contains(&name)
                 || name

@@ -116,6 +116,7 @@ impl Site {
         for (persona, slug) in personas.iter().zip(slugs) {
             files.extend(names.iter().map(|name| slug.path(name)));
             files.insert(slug.path(&slug.copy_name(persona)));
+            files.extend(slug.proof_paths());
         }
         files
     }

@@ -34,7 +34,13 @@ pub(super) const ASSETS: [(&str, &str); 3] = [
     ),
     (
         "assets/gallery.js",
-        asset!("tilt.js", "gallery/gallery.js", "gallery/filters.js", "gallery/materials.js"),
+        asset!(
+            "tilt.js",
+            "gallery/gallery.js",
+            "gallery/filters.js",
+            "gallery/scanned.js",
+            "gallery/materials.js"
+        ),
     ),
     ("assets/icon.svg", asset!("icon.svg")),
 ];

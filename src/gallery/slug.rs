@@ -1,25 +1,32 @@
 //! The name of each agent's folder in the site.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::Persona;
+use crate::card::check::copy::find::proof_path;
 use crate::identity::keystore::file_stem;
 use crate::trust::provenance;
+use crate::{Did, Persona};
 
 #[derive(Clone, Default)]
 pub(crate) struct Slug {
     pub(super) text: String,
     /// An earlier persona has the same id.
     pub(crate) is_repeat: bool,
+    /// The key that signed the persona, if its signature holds.
+    key: Option<Did>,
+    /// No earlier persona has that key.
+    is_first_with_key: bool,
 }
 
 impl Slug {
     /// The id, numbered where ids repeat. No id holds an underscore, so a number cannot clash.
     pub(crate) fn for_each(personas: &[Persona]) -> Vec<Self> {
+        let signer = |persona| Some(provenance::verify(persona, None).verified()?.did().clone());
+        let keys: Vec<Option<Did>> = personas.iter().map(signer).collect();
         let mut order: Vec<usize> = (0..personas.len()).collect();
         // Signed personas choose first, so that a forged copy never takes over the original's address.
-        order
-            .sort_by_cached_key(|&at| provenance::verify(&personas[at], None).verified().is_none());
+        order.sort_by_key(|&at| keys[at].is_none());
+        let mut seen = HashSet::new();
         let mut slugs = vec![Self::default(); personas.len()];
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for at in order {
@@ -27,7 +34,8 @@ impl Slug {
             let count = *uses.entry(id).and_modify(|count| *count += 1).or_insert(1);
             let is_bare = count == 1 && !is_windows_device(id);
             let text = if is_bare { file_stem(id) } else { format!("{}_{count}", file_stem(id)) };
-            slugs[at] = Self { text, is_repeat: count > 1 };
+            let (key, is_first_with_key) = (keys[at].clone(), seen.insert(&keys[at]));
+            slugs[at] = Self { text, is_repeat: count > 1, key, is_first_with_key };
         }
         slugs
     }
@@ -35,6 +43,13 @@ impl Slug {
     /// The path within the site of one of the agent's files.
     pub(crate) fn path(&self, name: &str) -> String {
         format!("agents/{}/{name}", self.text)
+    }
+
+    /// Where the agent's proof is published. A QR code may open the agent's page or the front page,
+    /// so the proof lies beside both.
+    pub(crate) fn proof_paths(&self) -> Vec<String> {
+        let Some(path) = self.key.as_ref().map(proof_path) else { return Vec::new() };
+        [self.path(&path)].into_iter().chain(self.is_first_with_key.then_some(path)).collect()
     }
 
     /// Not `*.persona.*`, or a later search of a parent folder would find the copies too.

@@ -44,8 +44,10 @@ pub(super) struct Render {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Verify {
-    /// A card in any format, a persona or an A2A AgentCard, such as nova.card.png.
+    /// A card in any format, a screenshot or photograph of one, a persona or an A2A AgentCard.
     pub(super) file: String,
+    /// For a copy with no proof: the signed persona to compare it with, or a folder such as `.`.
+    pub(super) persona: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -84,8 +84,9 @@ pub(super) const TOOLS: [&Tool; 7] = [
     &Tool {
         name: "verify_card",
         description: "Check who signed a card, and that its picture is unchanged. It also takes a \
-            persona or an A2A AgentCard. Only the verdict `verified` means that all of it holds. \
-            That proves which key signed, and not that what the card says is true.",
+            repost or a photograph of a card, a persona or an A2A AgentCard. Only two verdicts \
+            pass: `verified` for an original, and `matches` for the card in a copy. They prove \
+            which key signed, and not that what the card says is true.",
         effect: Effect::Reads,
         schema: schema_for_type::<arguments::Verify>,
         run: verify,
@@ -192,8 +193,8 @@ fn render(folder: &Folder, given: JsonObject) -> Result<CallToolResult> {
 }
 
 fn verify(folder: &Folder, given: JsonObject) -> Result<CallToolResult> {
-    let arguments::Verify { file } = parse(given)?;
-    let report = folder.verify(&file)?;
+    let arguments::Verify { file, persona } = parse(given)?;
+    let report = folder.verify(&file, persona.as_deref())?;
     let next = report.fault.as_ref().and_then(Error::hint);
     Ok(reply::success(&reply::report(&report, &[], next)))
 }

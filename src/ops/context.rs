@@ -73,6 +73,8 @@ pub struct GivenRegistry {
     pub memory: Option<Memory>,
     /// Why its files could not be fetched.
     pub unreachable: Option<String>,
+    /// The address of `index.json`. With it, a copy of a card is compared with a member's persona.
+    pub url: Option<String>,
 }
 
 /// What a [`GivenRegistry`] with a memory came to.
@@ -176,6 +178,17 @@ impl Context {
         self.settings.confined
     }
 
+    /// The network for an address that the caller typed, which may therefore be a private one. A
+    /// confined caller is not the user, and has no such right.
+    #[cfg(feature = "draw")]
+    pub(crate) fn network_for(&self, typed: &url::Url) -> Network {
+        let mut network = self.network.clone();
+        if !self.settings.confined {
+            network.name(typed);
+        }
+        network
+    }
+
     pub(crate) fn keystore(&self) -> Result<Keystore> {
         let store = Keystore::open(self.environment())?;
         self.keystore_tidied.call_once(|| store.tidy());
@@ -203,7 +216,10 @@ impl Context {
                 RegistryChoice::None => Ok(Verifier::new(Registries::default(), network, files)),
                 RegistryChoice::Given(given) => {
                     let mut registries = Registries::bundled();
-                    given.iter().try_for_each(|it| it.add_to(&mut registries).map(drop))?;
+                    for registry in given {
+                        registry.add_to(&mut registries)?;
+                        registries.set_address(&registry.name, registry.url.as_deref());
+                    }
                     Ok(Verifier::new(registries, network, files))
                 }
                 RegistryChoice::Configured(specs) => Verifier::configured(

@@ -12,7 +12,7 @@ use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
 use crate::gallery::{Agent, Site, SiteFolder, Slug};
 use crate::system::files;
-use crate::{Design, Diagnostic, Error, Persona, Result, limits};
+use crate::{Design, Diagnostic, Error, Persona, Profile, Result, limits};
 
 /// The site to build.
 pub struct Request {
@@ -122,6 +122,7 @@ fn publish(
         }
     }
     folder.write(&slug.path(&slug.copy_name(profile.persona())), &profile.persona().to_bytes())?;
+    publish_proof(context, request, folder, (&profile, &slug), redrawn)?;
     let page = slug.path("index.html");
     if slug.is_repeat {
         let message = format!("another persona has this id, so its page is {page}");
@@ -137,4 +138,23 @@ fn publish(
     let summary = Summary::new(file, &profile);
     let published = Published { summary, page, url, redrawn, qr_could_open_page };
     Ok((agent, Outcome::new(published, warnings)))
+}
+
+/// Writes the proof that a copy of the agent's card is checked against.
+fn publish_proof(
+    context: &Context,
+    request: &Request,
+    folder: &SiteFolder,
+    (profile, slug): (&Profile, &Slug),
+    is_redrawn: bool,
+) -> Result<()> {
+    let paths = slug.proof_paths();
+    let Some(first) = paths.first() else { return Ok(()) };
+    // Making a proof prepares the portrait, which takes longer than the rest of a rebuild.
+    let earlier = files::read(&folder.file(first)?, limits::PROOF).ok();
+    let proof = match earlier.filter(|it| !is_redrawn && carried::holds(it, profile.persona())) {
+        Some(earlier) => earlier,
+        None => carried::proof_file(context.renderer()?, profile, request.design)?.into_bytes(),
+    };
+    paths.iter().try_for_each(|path| folder.write(path, &proof))
 }

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::signing::{Changes, Reuse, Signer, Signing};
+use super::verify::{self, Subject};
 use super::{Code, Context, Input, Outcome, Summary, shown, summary};
+use crate::card::carried;
 use crate::persona::face::{FaceFile, Reference};
 use crate::profile::findings_on_key;
 use crate::profile::verdict::Findings;
 use crate::system::files;
 use crate::trust::provenance::claimed_key;
-use crate::{Diagnostic, Error, Persona, Result, limits};
+use crate::{Design, Diagnostic, Error, Persona, Result, limits};
 pub use openagent_convert::import::plan::Status;
 use openagent_convert::import::review;
 pub use openagent_convert::import::review::Doubt;
@@ -159,6 +161,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
         Output::Report => (OutputFolder::default(), Path::new(".")),
     };
     let Gatherer { mut found, warnings, .. } = gather(context, request, folder)?;
+    found.iter_mut().for_each(|source| look_for_copy(context, source));
     if matches!(request.output, Output::Report) {
         found.iter_mut().for_each(GatheredSource::drop_pictures);
     }
@@ -168,7 +171,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
                 plans?.into_iter().map(|plan| carry_out(context, request, plan?)).collect();
             let (ok, file) = (agents.iter().all(Result::is_ok), found.name.clone());
             let report = SourceReport { ok, file, format: importer.name, agents };
-            Ok(Outcome::new(report, importer.warning()))
+            Ok(Outcome::new(report, found.warning()))
         });
         SourceOutcome { name: found.name.clone(), outcome }
     };
@@ -187,6 +190,28 @@ fn gather(context: &Context, request: &Request, folder: &Path) -> Result<Gathere
         }
     }
     Ok(gatherer)
+}
+
+/// Makes a source of the signed persona, if the source is a copy of one card and matches it.
+fn look_for_copy(context: &Context, source: &mut GatheredSource) {
+    let input =
+        source.picture.take().and_then(|it| Input::given(source.name.clone(), it, None).ok());
+    // A picture with no QR code keeps the error that says which pictures can be imported.
+    let Some(Ok(report)) = input.map(|it| verify::verify(context, &it, &Default::default())) else {
+        return;
+    };
+    source.replace_with_proof(match (report.subject, report.fault) {
+        _ if !report.cards.is_empty() => {
+            Err(Error::rejected("the picture shows several cards").with_hint("crop it to one"))
+        }
+        (Subject::Card(card), None) => (context.renderer())
+            .and_then(|renderer| carried::proof_file(renderer, &card.profile, Design::default())),
+        (_, fault) => {
+            let why = fault.as_ref().map_or("", Error::message);
+            Err(Error::rejected(format!("only a copy that matches is imported, and {why}"))
+                .with_hint("import the original card, or the address of the agent's page"))
+        }
+    });
 }
 
 /// Signs one persona if that is wanted, and writes it.

@@ -58,16 +58,15 @@ impl Input {
         if let Self::Given { face, .. } = self { face.as_deref().cloned() } else { None }
     }
 
-    /// The key that it names, if it is the text of a card's QR code and no file.
+    /// The one word that it consists of, if it is no file but typed text, such as an address.
     #[cfg(feature = "draw")]
-    pub(crate) fn qr_key(&self) -> Option<Result<crate::Did>> {
+    pub(crate) fn as_text(&self) -> Option<String> {
         match self {
             Self::Given { bytes, .. } => {
                 let text = str::from_utf8(bytes).ok()?.trim();
-                crate::Did::from_qr(text).filter(|_| !text.contains(char::is_whitespace))
+                (!text.contains(char::is_whitespace)).then(|| text.to_owned())
             }
-            _ => crate::Did::from_qr(&self.name())
-                .filter(|_| self.path().is_some_and(|path| !path.exists())),
+            _ => self.path().filter(|path| !path.exists()).map(|_| self.name()),
         }
     }
 

@@ -161,3 +161,18 @@ test("the map picks out an agent's ties", () =>
     await page.getByRole("link", { name: "Vole" }).focus();
     assert.deepEqual(await page.locator(".node.near b").allTextContents(), ["Reed", "Vole"]);
   }));
+
+test("a scanned key leads from the front page to its agent, and no page vouches for another key", () =>
+  visit(served("agents/reed/index.html"), PHONE, async (page) => {
+    const key = (await page.getAttribute("#verdict", "data-did")).slice("did:key:".length);
+    const other = `${key.slice(0, -4)}AAAA`;
+    const isShown = async () => Promise.all(["#verdict", "#same-key", "#other-key"].map((id) => page.isVisible(id)));
+    await page.goto(served(`index.html#${key}`));
+    await page.waitForURL(served(`agents/reed/index.html#${key}`));
+    assert.deepEqual(await isShown(), [true, true, false]);
+    await page.goto(served(`agents/reed/index.html#${other}`));
+    await page.locator("#other-key").waitFor();
+    assert.deepEqual(await isShown(), [false, false, true]);
+    await page.goto(served(`index.html#${other}`));
+    assert.match(await page.innerText("#other-key"), /not one of these agents/);
+  }));

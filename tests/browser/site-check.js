@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { HANDS, choose } from "./hands.js";
-import { assertFitsWidth, assertOnScreen, visit } from "./support.js";
+import { assertFitsWidth, assertOnScreen, phone, visit } from "./support.js";
 
 const [site, harbour, registryKey] = process.argv.slice(2);
 const CHECK = `${site}/index.html`;
@@ -75,6 +75,25 @@ test("a forgery, a stripped card and a stray file are told apart", () =>
     assert.equal(await text(page, "#verdict"), "No proof");
     await give(page, "ca.pem", "invalid");
     assert.ok(await page.locator("#genuine").isHidden());
+  }));
+
+test("a repost is compared once the reader lets its address be read, and a change is shown", () =>
+  visit(CHECK, { ...withHarbour, ...phone(360) }, async (page) => {
+    const urls = record(page);
+    assert.equal(await page.getAttribute("#camera", "capture"), "environment");
+    await page.setInputFiles("#camera", "repost.jpg");
+    await verdict(page, "qr-only");
+    assert.ok(!urls.some((url) => url.startsWith(harbour)), "it contacted the address unasked");
+    await page.click("#contact");
+    await verdict(page, "matches");
+    assert.match(await text(page, "#facts"), /team\/proofs\/z6Mk/);
+    await give(page, "greedy.jpg", "qr-only");
+    await page.setInputFiles("#persona", "wren.yaml");
+    await verdict(page, "differs");
+    assert.match(await text(page, "#facts"), /The quote is .?Two feet to go/);
+    await drawn(page, "both");
+    await assertFitsWidth(page);
+    assert.ok(!urls.some((url) => url.endsWith("full_bg.wasm")));
   }));
 
 test("a card may be dropped, and a persona pasted", () =>

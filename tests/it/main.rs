@@ -8,6 +8,7 @@ mod author;
 mod cards;
 mod contract;
 mod convert;
+mod copies;
 mod cycles;
 mod mcp;
 mod portraits;

@@ -1,16 +1,21 @@
 //! One table of cases, on which the commands, the MCP server, the Rust API and the browser module agree.
 
+use image::imageops::crop_imm;
 use openagent::convert::{ExportFormat, export};
+use openagent::ops::{Context, Input, RegistryChoice, Settings, verify};
 use openagent::{Persona, Renderer, Verifier};
 use serde_json::{Value, json};
 
 use crate::cards::proof::{doctor, proof_of, verify_with};
+use crate::copies::{resized, save_jpeg};
 use crate::mcp::Client;
-use crate::support::{COMMON, EPIC, RARE, Run, Sandbox, key, persona, repository, small_picture};
+use crate::support::{
+    COMMON, EPIC, LEGENDARY, RARE, Run, Sandbox, key, persona, repository, small_picture,
+};
 use crate::trust::support::{HARBOUR, did, publish};
 
 /// Each file in `desk`, its verdict, and its verdict while the reader's registry cannot be asked.
-const CASES: [(&str, &str, &str); 16] = [
+const CASES: [(&str, &str, &str); 19] = [
     ("signed.persona.yaml", "verified", "unconfirmed"),
     ("faceless.persona.yaml", "verified", "unconfirmed"),
     ("unsigned.persona.yaml", "unsigned", "unsigned"),
@@ -24,6 +29,9 @@ const CASES: [(&str, &str, &str); 16] = [
     ("painted.png", "forged", "forged"),
     ("nudged-digit.jpg", "forged", "forged"),
     ("no-proof.png", "qr-only", "qr-only"),
+    ("repost.jpg", "matches", "qr-only"),
+    ("repainted.jpg", "differs", "qr-only"),
+    ("cropped.jpg", "unconfirmed", "qr-only"),
     ("no-portrait.png", "partly-verified", "unconfirmed"),
     ("other-layout.png", "unconfirmed", "unconfirmed"),
     ("swapped.png", "unconfirmed", "unconfirmed"),
@@ -67,9 +75,28 @@ fn desk() -> Sandbox {
     }
     let nudged = std::fs::read(repository("tests/fixtures/strangers/nudged-digit.jpg")).unwrap();
     sandbox.write("desk/nudged-digit.jpg", nudged);
-    let index = json!({ "slugs": [], "version": 1, "revoked": [{ "did": did(EPIC) }] });
+    copies(&sandbox);
+    let packs = [json!({ "slug": "listed", "did": did(LEGENDARY) })];
+    let revoked = [json!({ "did": did(EPIC) })];
+    let index = json!({ "slugs": [], "version": 1, "revoked": revoked, "packs": packs });
     publish(&sandbox, "site", &index, HARBOUR);
     sandbox
+}
+
+/// Copies of the card of a persona that only the registry serves.
+fn copies(sandbox: &Sandbox) {
+    sandbox.minted("site/packs/listed/persona.yaml", &persona("listed"), LEGENDARY);
+    sandbox.run("card site/packs/listed/persona.yaml -o listed.png").exits(0);
+    let mut card = resized(sandbox, "listed.png", 450);
+    save_jpeg(sandbox, "desk/repost.jpg", &card);
+    save_jpeg(sandbox, "desk/cropped.jpg", &crop_imm(&card, 0, 150, 450, 480).to_image());
+    let words = crop_imm(&card, 30, 490, 150, 60).to_image();
+    image::imageops::replace(&mut card, &words, 150, 150);
+    save_jpeg(sandbox, "desk/repainted.jpg", &card);
+}
+
+fn passes(verdict: &str) -> bool {
+    ["verified", "matches"].contains(&verdict)
 }
 
 /// Runs `check` on each case with its verdict: first with no answer from the registry, then with one.
@@ -95,9 +122,9 @@ fn is_usable(file: &str, verdict: &str) -> bool {
 }
 
 #[test]
-fn verify_exits_0_and_prints_a_tick_only_for_verified_and_says_what_would_settle_a_doubt() {
+fn verify_exits_0_and_prints_a_tick_only_for_a_pass_and_says_what_would_settle_a_doubt() {
     each_case(|sandbox, file, verdict| {
-        let passes = verdict == "verified";
+        let passes = passes(verdict);
         let json =
             sandbox.run(&format!("verify desk/{file} --json")).exits(i32::from(!passes)).json();
         assert_eq!([&json["verdict"], &json["ok"]], [&json!(verdict), &json!(passes)], "{file}");
@@ -174,7 +201,7 @@ fn the_mcp_server_agrees() {
             let answer = client.on("verify_card", file);
             assert_eq!(
                 [&answer["verdict"], &answer["ok"]],
-                [&json!(verdict), &json!(verdict == "verified")],
+                [&json!(verdict), &json!(passes(verdict))],
                 "{file}"
             );
         }
@@ -197,7 +224,18 @@ fn the_rust_api_agrees() {
     let verifier = Verifier::offline()
         .with_registry("harbour", index, signature, &key(HARBOUR).did())
         .unwrap();
-    for (file, verdict, _) in CASES {
+    let source =
+        format!("name=harbour,url={},key={}", sandbox.path("site").display(), did(HARBOUR));
+    let registries = RegistryChoice::Configured(vec![source]);
+    let context =
+        Context::new(Settings { registries, ..Settings::with_home(sandbox.path("home")) }).unwrap();
+    for (file, verdict, unanswered) in CASES {
+        let input = Input::File(sandbox.path(&format!("desk/{file}")));
+        let report = verify::verify(&context, &input, &verify::Request::default());
+        let found = report.map_or_else(|error| verify::verdict_of(&error), |report| report.verdict);
+        assert_eq!(json!(found), verdict, "{file}");
+        // A registry that is given as bytes serves no persona for a copy.
+        let verdict = if unanswered == "qr-only" { unanswered } else { verdict };
         let path = format!("desk/{file}");
         let found = if is_persona(file) {
             let profile = verifier.verify(Persona::load(sandbox.path(&path)).unwrap());
@@ -214,11 +252,7 @@ fn the_rust_api_agrees() {
             let Ok(check) = check else { continue };
             check.verdict
         };
-        assert_eq!(
-            (json!(found), found.passes()),
-            (json!(verdict), verdict == "verified"),
-            "{file}"
-        );
+        assert_eq!((json!(found), found.passes()), (json!(verdict), passes(verdict)), "{file}");
     }
 }
 

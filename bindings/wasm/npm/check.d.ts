@@ -3,7 +3,8 @@
 export default function load(source?: { module_or_path: Uint8Array }): Promise<unknown>;
 
 export class Job {
-  addRegistry(name: string, index: Uint8Array, signature: Uint8Array, key: string, memory?: string, unreachable?: string): void;
+  addRegistry(name: string, index: Uint8Array, signature: Uint8Array, key: string, memory?: string, unreachable?: string, url?: string): void;
+  addPersona(file: Uint8Array): void;
   addFont(font: Uint8Array): void;
   addResponse(url: string, body: Uint8Array): void;
   addFailure(url: string, why: string): void;

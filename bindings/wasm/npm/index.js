@@ -7,8 +7,8 @@ import { OpenAgentError, run } from "./run.js";
 export { OpenAgentError };
 
 /** @type {(operation: string, file: api.Source, options?: api.Options) => Promise<any>} */
-function call(operation, file, { face, registries, fonts, fetch, ...request } = {}) {
-  return run(operation, file, request, { face, registries, fonts, fetch });
+function call(operation, file, { face, registries, fonts, personas, fetch, ...request } = {}) {
+  return run(operation, file, request, { face, registries, fonts, personas, fetch });
 }
 
 /** @type {typeof api.validate} */
@@ -29,9 +29,9 @@ export async function verify(personaOrCard, options) {
     return await call("verify", personaOrCard, options);
   } catch (cause) {
     if (!(cause instanceof OpenAgentError) || !cause.verdict) throw cause;
-    const { verdict, code, message, hint, diagnostics } = cause;
+    const { verdict, code, message, hint, diagnostics, unfetched } = cause;
     const fault = { code, message, hint, diagnostics };
-    return { ok: false, verdict, reason: message, gaps: [], fault, unfetched: [] };
+    return { ok: false, verdict, reason: message, gaps: [], fault, unfetched };
   }
 }
 

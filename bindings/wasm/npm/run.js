@@ -12,14 +12,18 @@ import { load } from "./modules.js";
 const CHECKS = ["redraw", "registries", "signedText", "tier", "validate", "verify"];
 
 export class OpenAgentError extends Error {
-  /** @param {Failure} failure */
-  constructor({ code, message, hint, diagnostics, verdict }) {
+  /**
+   * @param {Failure} failure
+   * @param {string[]} unfetched
+   */
+  constructor({ code, message, hint, diagnostics, verdict }, unfetched = []) {
     super(message);
     this.name = "OpenAgentError";
     this.code = code;
     this.hint = hint;
     this.diagnostics = diagnostics;
     this.verdict = verdict;
+    this.unfetched = unfetched;
   }
 }
 
@@ -39,15 +43,16 @@ function bytesOf(source) {
  * @returns {Promise<any>} The operation's report.
  */
 export async function run(operation, file, request, options, fetched = new Map()) {
-  const { face, registries = [], fonts = [], fetch } = options;
+  const { face, registries = [], fonts = [], personas = [], fetch } = options;
   /** @type {"check" | "full"} */
   let name = CHECKS.includes(operation) ? "check" : "full";
   for (;;) {
     const job = new (await load(name)).Job();
-    for (const { name, index, signature, key, memory, unreachable } of registries) {
-      job.addRegistry(name, bytesOf(index), bytesOf(signature), key, memory && JSON.stringify(memory), unreachable);
+    for (const { name, index, signature, key, memory, unreachable, url } of registries) {
+      job.addRegistry(name, bytesOf(index), bytesOf(signature), key, memory && JSON.stringify(memory), unreachable, url);
     }
     fonts.forEach((font) => job.addFont(bytesOf(font)));
+    personas.forEach((persona) => job.addPersona(bytesOf(persona)));
     fetched.forEach((body, url) => (typeof body === "string" ? job.addFailure(url, body) : job.addResponse(url, body)));
     const answer = job.run(operation, JSON.stringify(request), "-", bytesOf(file), face && bytesOf(face));
     /** @type {{ report?: object, failure?: Failure, wanted: { url: string, limit: number }[] }} */
@@ -62,7 +67,7 @@ export async function run(operation, file, request, options, fetched = new Map()
         fetched.set(url, await download(fetch, url, limit).catch((cause) => String(cause?.message ?? cause)));
       }
     } else if (failure) {
-      throw new OpenAgentError(failure);
+      throw new OpenAgentError(failure, wanted.map(({ url }) => url));
     } else {
       return { ...report, ...(bytes && { bytes }), unfetched: wanted.map(({ url }) => url) };
     }

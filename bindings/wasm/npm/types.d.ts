@@ -3,9 +3,11 @@ export type Source = string | Uint8Array;
 
 export type Tier = "Ungraded" | "Common" | "Rare" | "Epic" | "Legendary" | "Mythical";
 
-/** Only `verified` passes. */
+/** Only `verified`, for an original, and `matches`, for the card in a copy, pass. */
 export type Verdict =
   | "verified"
+  | "matches"
+  | "differs"
   | "partly-verified"
   | "unsigned"
   | "unconfirmed"
@@ -34,6 +36,8 @@ export interface Registry {
   signature: Source;
   /** A did, or a public key in PEM. */
   key: string;
+  /** The address of `index.json`. With it, a copy of a member's card finds its persona. */
+  url?: string;
 }
 
 export interface Options {
@@ -42,7 +46,9 @@ export interface Options {
   registries?: Registry[];
   /** For characters that the bundled fonts lack, such as CJK and emoji. */
   fonts?: Uint8Array[];
-  /** Reads the face URL and the organisation's document that a persona names. By default neither is read. */
+  /** For `verify`: signed personas or original cards, to compare a copy of a card with. */
+  personas?: Source[];
+  /** Reads the addresses that a persona or a QR code names. By default none is read. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
@@ -79,14 +85,14 @@ export interface Minted extends Summary {
 }
 
 export interface Verification extends Report {
-  /** The verdict is `verified`: the signature holds, and all that the file shows is genuine. */
+  /** The verdict is `verified` or `matches`. */
   ok: boolean;
   verdict: Verdict;
   reason: string;
   /** It has a signature, valid or not. */
   signed?: boolean;
   /** Absent for a persona. `a2a` is a signed AgentCard. */
-  kind?: "card" | "qr" | "a2a";
+  kind?: "card" | "copy" | "qr" | "a2a";
   id?: string;
   /** For a broken persona, this is only the key that it claims. */
   did?: string | null;
@@ -98,6 +104,17 @@ export interface Verification extends Report {
   role?: string;
   /** The domain that provably vouches for the agent. */
   org?: string | null;
+  /** A registry of yours that binds the agent's id to its key. */
+  listedBy?: string;
+  /** For `qr`: the page that the code opens. */
+  address?: string | null;
+  /** For a copy: where its persona came from, and each part that is not as it was signed. */
+  personaFrom?: string;
+  differences?: { place: string; signedText: string | null }[];
+  /** For a copy, with `diff`: a PNG of it beside the signed card, with the differences marked. */
+  bytes?: Uint8Array<ArrayBuffer>;
+  /** For a picture with several cards, the result for each. The other fields repeat the gravest. */
+  cards?: Verification[];
   /** Each part that could not be checked, and may show anything. */
   gaps: Diagnostic[];
   /** Why it does not pass, with what would settle it as the `hint`. */
@@ -148,8 +165,8 @@ export function validate(persona: Source, options?: Options & { strict?: boolean
 /** Signs with `key`, or with a new one. A persona that has another key is refused without `rekey`. */
 export function mint(persona: Source, options?: Options & { key?: string; rekey?: boolean }): Promise<Minted>;
 
-/** Also takes the text of a card's QR code. With `strict`, even a face that is not at hand fails. */
-export function verify(personaOrCard: Source, options?: Options & { strict?: boolean }): Promise<Verification>;
+/** Also takes a copy of a card, an address or the text of a QR code. With `strict`, only an original passes. */
+export function verify(personaOrCard: Source, options?: Options & { strict?: boolean; diff?: boolean }): Promise<Verification>;
 
 export function tier(personaOrCard: Source, options?: Options): Promise<Grade>;
 

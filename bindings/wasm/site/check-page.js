@@ -6,7 +6,7 @@ import { noteStates, suggestRegistry, trusted, watchRegistries } from "./registr
 import { hideResult, showFigure, showResult } from "./result.js";
 
 /** @import { Verification } from "./types.js" */
-/** @typedef {{ name: string, file: Uint8Array<ArrayBuffer>, face?: Uint8Array, mayFetch: boolean }} Subject */
+/** @typedef {{ name: string, file: Uint8Array<ArrayBuffer>, face?: Uint8Array, personas?: Uint8Array[], mayFetch: boolean }} Subject */
 
 const GENUINE_WIDTH = 600;
 const LARGEST_FILE = 512 << 20;
@@ -27,8 +27,12 @@ function asPicture(file) {
 
 /** @type {(asked: Subject, found: Verification, isCurrent: () => boolean) => Promise<void>} */
 async function showCards({ file, face, mayFetch }, found, isCurrent) {
-  showFigure("given", found.kind === "card" ? asPicture(file) : null);
-  if (!found.id || found.kind === "a2a" || ["broken", "revoked"].includes(found.verdict)) return showFigure("genuine", null);
+  const marks = { differs: "Red marks each difference.", unconfirmed: "Amber marks any part that is unclear." };
+  showFigure("both", found.bytes ? asPicture(found.bytes) : null, Reflect.get(marks, found.verdict) ?? "");
+  // For an address that was typed, the file is only its text.
+  const isAddress = new TextDecoder().decode(file.subarray(0, 4)) === "http";
+  showFigure("given", found.kind === "card" && !isAddress ? asPicture(file) : null);
+  if (!found.id || found.kind === "a2a" || found.kind === "copy" || isAddress || ["broken", "revoked"].includes(found.verdict)) return showFigure("genuine", null);
   const caption = found.did ? "The genuine card, drawn afresh" : "Its card";
   showFigure("genuine", "Drawing…", caption);
   try {
@@ -56,7 +60,7 @@ async function check(read) {
     if (!isCurrent()) return;
     progress.textContent = "";
     // A card that is verified whole has no use for its face's address.
-    const isWhole = verification.kind && verification.verdict === "verified";
+    const isWhole = verification.kind && verification.ok;
     showResult(asked.name, verification, grade, isWhole ? [] : (grade ?? verification).unfetched);
     await showCards(asked, verification, isCurrent);
   } catch (cause) {
@@ -108,6 +112,8 @@ function followLink() {
 }
 
 watchChooser("choose", "file", (file) => checkFile(file.name, file));
+watchChooser("photograph", "camera", (file) => checkFile("The photograph", file));
+watchChooser("choose-persona", "persona", (file) => attempt(async () => checkAgain({ personas: [await bytesOf(file)] })));
 watchChooser("choose-face", "face", (file) => attempt(async () => checkAgain({ face: await bytesOf(file) })));
 element("contact", HTMLButtonElement).addEventListener("click", () => checkAgain({ mayFetch: true }));
 element("typed", HTMLFormElement).addEventListener("submit", (event) => {

@@ -9,11 +9,24 @@ const result = element("result", HTMLElement);
 const verdict = element("verdict", HTMLElement);
 const LONGEST_QUOTE = 120;
 
-/** The signer's own words, kept apart from ours. @param {string} text */
-function quoted(text) {
-  const quote = create("q", text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+/** The signer's own words, kept apart from ours. @type {(text: string, longest?: number) => HTMLElement} */
+function quoted(text, longest = LONGEST_QUOTE) {
+  const quote = create("q", text.length > longest ? `${text.slice(0, longest)}…` : text);
   quote.dir = "auto";
   return quote;
+}
+
+/** @type {(difference: { place: string, signedText: string | null }) => [string, ...(Node | string)[]] | null} */
+const signedPart = ({ place, signedText }) =>
+  signedText === null ? null : ["As signed", `${place[0].toUpperCase()}${place.slice(1)} is `, quoted(signedText, Infinity)];
+
+/** One of several cards in a picture. @type {(card: Verification, index: number) => HTMLElement} */
+function cardLine(card, index) {
+  const [tone, heading] = inWords(card);
+  const item = create("li", `Card ${index + 1}: ${heading}. `);
+  item.className = tone;
+  item.append(...(card.name === undefined ? [] : [quoted(card.name)]), create("small", card.ok ? "" : sentence(card.reason)));
+  return item;
 }
 
 /** @type {(found: Verification, grade: Grade | null) => [string, ...(Node | string)[]][]} */
@@ -28,10 +41,14 @@ function facts(found, grade) {
   /** @type {([string, ...(Node | string)[]] | false | null | undefined | "")[]} */
   const rows = [
     fault && !isListed && kind !== "qr" && ["Why", sentence(fault.message), ...(faults ?? []), create("small", fixFor(fault))],
+    ...(found.differences ?? []).map(signedPart),
     isSigned && name !== undefined && ["Signed as", quoted(name), ", ", quoted(role ?? "")],
     isSigned && id && fingerprint && ["Agent", create("code", `${id}·${fingerprint}`)],
     isSigned && tier && [kind === "qr" ? "That key rolls" : "Tier", tier, create("small", grade?.reason ?? found.tierReason ?? "")],
     isSigned && org && ["Organisation", `${org} vouches for it`],
+    isSigned && found.listedBy && ["Registry", `${found.listedBy} lists it`],
+    found.personaFrom && ["Persona from", found.personaFrom],
+    found.address && ["Address", create("code", found.address)],
     isSigned && ["Key", create("code", did ?? "")],
   ];
   return rows.filter((row) => Array.isArray(row));
@@ -45,6 +62,7 @@ export function showResult(source, found, grade, unfetched) {
   element("source", HTMLElement).textContent = source;
   verdict.textContent = heading;
   element("meaning", HTMLElement).textContent = meaning;
+  element("cards", HTMLElement).replaceChildren(...(found.cards ?? []).map(cardLine));
   element("facts", HTMLElement).replaceChildren(
     ...facts(found, grade).flatMap(([name, ...parts]) => {
       const value = create("dd", "");
@@ -52,7 +70,8 @@ export function showResult(source, found, grade, unfetched) {
       return [create("dt", name), value];
     }),
   );
-  const gaps = [...found.gaps, ...(grade?.warnings ?? [])];
+  // The offer to read an address says all that a gap about that address would.
+  const gaps = [...found.gaps, ...(grade?.warnings ?? [])].filter((gap) => found.kind !== "qr" || gap.code !== "not-fetched");
   element("gaps", HTMLElement).replaceChildren(
     ...gaps.map((gap) => {
       const item = create("li", sentence(gap.message));
@@ -61,6 +80,9 @@ export function showResult(source, found, grade, unfetched) {
     }),
   );
   element("gaps-part", HTMLElement).hidden = gaps.length === 0;
+  const lacksPersona = found.fault?.code === "persona-not-found";
+  element("persona-offer", HTMLElement).hidden = !lacksPersona;
+  element("contact-why", HTMLElement).textContent = lacksPersona ? "To compare this picture with the signed card, read" : "More can be checked by reading";
   element("contact-urls", HTMLElement).textContent = unfetched.join(" and ");
   element("contact-offer", HTMLElement).hidden = unfetched.length === 0;
   element("face-offer", HTMLElement).hidden = !found.gaps.some((gap) => gap.code === "face-not-at-hand" || (!found.kind && gap.code !== "revocations-unknown"));
@@ -79,7 +101,7 @@ export function hideResult() {
 const shownUrls = new Map();
 
 /**
- * @param {"given" | "genuine"} id
+ * @param {"both" | "given" | "genuine"} id
  * @param {Blob | string | null} content A picture, a note in its place, or nothing.
  * @param {string} [caption]
  */

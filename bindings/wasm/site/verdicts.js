@@ -6,6 +6,8 @@
 /** @type {Record<Verdict, Wording>} */
 const OF_CARD = {
   verified: ["good", "Genuine", "The agent's key signed this persona, and the picture is exactly its card."],
+  matches: ["good", "Matches", "This is a copy, and the card in it is the one that the agent's key signed. What lies around the card is not checked."],
+  differs: ["bad", "Changed", "This picture has an agent's QR code, and is not the card that the agent signed."],
   "partly-verified": [
     "doubt",
     "Signed, and partly checked",
@@ -19,7 +21,7 @@ const OF_CARD = {
   "qr-only": [
     "doubt",
     "No proof",
-    "A QR code names a key, but anyone can copy one. Most sites strip a card's proof, so ask for the original file.",
+    "This is a copy, and anyone can copy a QR code. To check the rest, it must be compared with the signed persona.",
   ],
   forged: ["bad", "Forged", "The persona inside is genuine, and this picture is not its card."],
   broken: ["bad", "Signature broken", "This is not what was signed. Believe nothing that it says."],
@@ -29,7 +31,9 @@ const OF_CARD = {
 };
 
 /** @type {(verification: Verification) => Wording} */
-export function inWords({ verdict, kind, reason, signed }) {
+export function inWords({ verdict, kind, reason, signed, fault }) {
+  if (!kind && fault?.code === "not-fetched") return ["doubt", "Not read yet", "This is an address. Nothing is read from it until you say so."];
+  if (kind === "copy" && verdict === "unconfirmed") return ["doubt", "Not confirmed", "The signed persona was found, but this copy cannot be confirmed as its card. The reasons are below."];
   if (!kind && verdict === "verified") return ["good", "Genuine", "The agent's key signed this persona, and it is unchanged since."];
   if (kind === "a2a") return [OF_CARD[verdict][0], OF_CARD[verdict][1], sentence(reason)];
   if (!kind && !signed && verdict === "unconfirmed") return ["doubt", "No proof", "Nothing in this file shows whose it is."];
@@ -40,6 +44,7 @@ export function inWords({ verdict, kind, reason, signed }) {
 const FIXES = {
   "registry-not-trusted": "If you trust that registry, add it below.",
   "revocations-unknown": "Try again when that registry answers. It is in the list below.",
+  "copy-differs": "Do not rely on this picture.",
   unsigned: "Ask its author for a signed copy.",
   "video-not-read": "Compare the two by eye, ask for a PNG, or check the video with the openagent program.",
   "missing-font": "A page cannot use your fonts. Compare that text with the card, or use the openagent program.",

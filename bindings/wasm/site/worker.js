@@ -8,7 +8,7 @@ import { OpenAgentError, run } from "./run.js";
 /** @import { Memory, Remembered } from "./run.js" */
 /** @typedef {{ name: string, url: string, key: string, memory?: Memory }} Trusted */
 /** @typedef {{ fault: string | null, memory: Memory }} State */
-/** @typedef {{ file: Uint8Array, face?: Uint8Array, trusted: Trusted[], mayFetch: boolean }} Question */
+/** @typedef {{ file: Uint8Array, face?: Uint8Array, personas?: Uint8Array[], trusted: Trusted[], mayFetch: boolean }} Question */
 
 const MIB = 1 << 20;
 
@@ -40,7 +40,7 @@ async function readRegistry({ name, url, key, memory = { revoked: [], newest: ""
     ([index, signature]) => ({ index, signature }),
     (cause) => ({ index: "", signature: "", unreachable: String(cause.message) }),
   );
-  const registry = { name, key, memory, ...answer };
+  const registry = { name, key, memory, url: indexUrl, ...answer };
   const { states } = await run("registries", "", null, { registries: [registry] });
   return { registry, state: states[0] };
 }
@@ -75,7 +75,7 @@ const tasks = {
     const answers = await Promise.all(question.trusted.map(readRegistry));
     lastRead = answers.map(({ registry }) => registry);
     const options = optionsFor(question, lastRead);
-    const verification = await verify(question.file, options);
+    const verification = await verify(question.file, { ...options, personas: question.personas, diff: true });
     // A persona's verdict is on its signature alone.
     const isSignedPersona = !verification.kind && verification.ok;
     return { verification, grade: isSignedPersona ? await tier(question.file, options) : null, states: answers.map(({ state }) => state) };

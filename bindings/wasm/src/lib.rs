@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use openagent::ops::{
-    self, Context, Fetched, GivenRegistry, Input, RegistryChoice, Settings, in_memory,
+    self, Context, Fetched, GivenRegistry, Input, RegistryChoice, Settings, in_memory, verify,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::answer::{Answer, Done, Failure};
@@ -23,6 +23,7 @@ use self::answer::{Answer, Done, Failure};
 pub struct Job {
     registries: Vec<GivenRegistry>,
     fonts: Vec<Vec<u8>>,
+    personas: Vec<Vec<u8>>,
     fetched: BTreeMap<String, Result<Vec<u8>, String>>,
 }
 
@@ -34,6 +35,7 @@ impl Job {
     }
 
     #[wasm_bindgen(js_name = addRegistry)]
+    #[allow(clippy::too_many_arguments, reason = "JavaScript passes plain values")]
     /// `memory` is JSON. One that is damaged counts as empty.
     pub fn add_registry(
         &mut self,
@@ -43,14 +45,28 @@ impl Job {
         key: String,
         memory: Option<String>,
         unreachable: Option<String>,
+        url: Option<String>,
     ) {
         let memory = memory.map(|json| serde_json::from_str(&json).unwrap_or_default());
-        self.registries.push(GivenRegistry { name, index, signature, key, memory, unreachable });
+        self.registries.push(GivenRegistry {
+            name,
+            index,
+            signature,
+            key,
+            memory,
+            unreachable,
+            url,
+        });
     }
 
     #[wasm_bindgen(js_name = addFont)]
     pub fn add_font(&mut self, font: Vec<u8>) {
         self.fonts.push(font);
+    }
+
+    #[wasm_bindgen(js_name = addPersona)]
+    pub fn add_persona(&mut self, file: Vec<u8>) {
+        self.personas.push(file);
     }
 
     #[wasm_bindgen(js_name = addResponse)]
@@ -89,7 +105,10 @@ impl Job {
             let (context, input) =
                 (Context::new(settings)?, Input::given(name, file, face.as_deref())?);
             context.load_registries()?;
-            operate(&context, operation, request, &input)
+            match operation {
+                "verify" => verify(&context, &input, self.personas, parse(request)?),
+                _ => operate(&context, operation, request, &input),
+            }
         };
         Answer::new(outcome(), fetched.wanted())
     }
@@ -114,7 +133,6 @@ fn operate(
                 ops::validate::validate(context, input, strict).map_err(Failure::of_file)?,
             )
         }
-        "verify" => verify(context, input, parse(request)?)?,
         "tier" => Done::outcome(ops::tier::tier(context, input)?),
         "signedText" => Done::report(json!({ "text": in_memory::signed_text(input)? })),
         "redraw" => Done::card(in_memory::redraw(context, input, parse(request)?)?),
@@ -125,24 +143,45 @@ fn operate(
     })
 }
 
-/// The command line's report, with the parts that it only words.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct VerifyOptions {
+    strict: bool,
+    /// For a copy, also give a PNG of it beside the signed card.
+    diff: bool,
+}
+
 fn verify(
     context: &Context,
     input: &Input,
-    Strictness { strict }: Strictness,
+    personas: Vec<Vec<u8>>,
+    VerifyOptions { strict, diff }: VerifyOptions,
 ) -> Result<Done, Failure> {
-    use ops::verify::{Request, Subject};
-    let request = Request { strict, face: input.given_face() };
-    let report = ops::verify::verify(context, input, &request).map_err(Failure::of_file)?;
-    let mut done = Done::report(&report);
-    done.report["gaps"] = json!(report.not_checked);
-    done.report["fault"] = json!(report.fault.map(Failure::from));
-    if let Subject::Card(card) = report.subject {
-        done.report["name"] = card.name.into();
-        done.report["role"] = card.role.into();
-        done.report["tierReason"] = card.tier_reason.into();
+    let read = |file| {
+        verify::personas::read_persona(&Input::given("the persona given".into(), file, None)?)
+    };
+    let personas = personas.into_iter().map(read).collect::<Result<_, _>>()?;
+    let request = verify::Request { strict, face: input.given_face(), personas };
+    let report = verify::verify(context, input, &request).map_err(Failure::of_file)?;
+    let both = report.copy().filter(|_| diff).and_then(|copy| copy.side_by_side.as_ref());
+    let bytes = both.map(|both| context.renderer().map(|it| both.to_png(it))).transpose()?;
+    Ok(Done { report: verification(&report), bytes })
+}
+
+/// The command line's report, with the parts that the command line only words.
+fn verification(report: &verify::Report) -> Value {
+    let mut json = json!(report);
+    json["gaps"] = json!(report.not_checked);
+    json["fault"] = json!(report.fault.clone().map(Failure::from));
+    if !report.cards.is_empty() {
+        json["cards"] = report.cards.iter().map(verification).collect();
     }
-    Ok(done)
+    if let verify::Subject::Card(card) = &report.subject {
+        json["name"] = card.name.as_str().into();
+        json["role"] = card.role.as_str().into();
+        json["tierReason"] = card.tier_reason.as_str().into();
+    }
+    json
 }
 
 fn parse<T: DeserializeOwned>(request: &str) -> Result<T, Failure> {

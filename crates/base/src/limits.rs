@@ -83,6 +83,11 @@ pub const QR_PIXELS: u64 = 51_000_000;
 pub const QR_STEPS: usize = 8_000_000;
 pub const QR_CORNERS: usize = 1000;
 pub const QR_ATTEMPTS: usize = 100;
+/// The most cards in one picture, the most personas that one is compared with, and the most
+/// different frames that are compared, which the cards of an animation share.
+pub const COPY_CARDS: usize = 32;
+pub const COPY_PERSONAS: usize = 16;
+pub const COPY_FRAMES: usize = 320;
 pub const PICTURE_PIXELS: u64 = 64_000_000;
 pub const PICTURE_SIDE: u32 = 65_535;
 /// The most frames read from an animated face. Reading also stops once the frames add up to
@@ -104,7 +109,8 @@ pub const FPS: RangeInclusive<u32> = 1..=60;
 
 pub const AUDIO: Size = Size { bytes: 32 * MIB, what: "an audio clip" };
 pub const FFMPEG_DEADLINE: Duration = Duration::from_secs(600);
-pub const FIRST_FRAME_DEADLINE: Duration = Duration::from_secs(30);
+/// How long ffmpeg may take to list the tracks of a video.
+pub const TRACKS_DEADLINE: Duration = Duration::from_secs(30);
 
 // Other agent formats.
 

@@ -1,9 +1,13 @@
 //! Reading the persona out of a card, without checking the card's picture.
 
+use super::claims::Claims;
+use super::design::{self, Input, ShownFace};
 use super::proof::Proof;
-use super::{CardFormat, CardOptions};
+use super::{CardFormat, CardOptions, Design, Renderer};
 use crate::encode::metadata::Container;
-use crate::{Error, Persona, Result};
+use crate::persona::face::FaceFile;
+use crate::portrait::packed::PackedPortrait;
+use crate::{Error, Persona, Profile, Result};
 
 pub const CAUTION: &str = "this is the persona inside the card, whose picture was not checked";
 
@@ -21,11 +25,36 @@ pub fn persona(file: &[u8]) -> Result<Persona> {
             .with_hint("ask for the original card, or for the persona file")
     })?;
     let persona = proof.persona()?;
-    let is_allowed = |face: &_| {
-        persona.face_pin().is_none() || crate::persona::face::FaceFile::is_pinned_by(face, &persona)
-    };
+    let is_allowed =
+        |face: &_| persona.face_pin().is_none() || FaceFile::is_pinned_by(face, &persona);
     let portrait = proof.portrait()?.filter(is_allowed);
     Ok(persona.with_given_face(portrait))
+}
+
+/// The proof as a file of its own, which a site publishes so that copies of the card can be checked.
+/// Its portrait has all that the upright card or the link preview shows.
+pub fn proof_file(renderer: &Renderer, profile: &Profile, design: Design) -> Result<String> {
+    let (claims, upright) =
+        (&Claims::of(profile), CardOptions::new(CardFormat::Png).design(design));
+    let face = profile.face().filter(|_| design.abilities().carries_portrait);
+    let framing = upright.framing(profile.persona());
+    let mut portrait = face.and_then(|face| PackedPortrait::new(&face.bytes, &framing).ok());
+    let whole = portrait.as_ref().map(PackedPortrait::to_file).transpose()?;
+    let whole = whole.map(|file| FaceFile::new(file, "the portrait"));
+    let (face, fonts) = (whole.as_ref().map_or(ShownFace::Robot, ShownFace::File), &renderer.fonts);
+    let sheets = [upright.clone(), upright.og()];
+    let drawings = sheets
+        .each_ref()
+        .map(|options| design::draw(Input { claims, face, fonts, options, extents: None }));
+    if let Some(portrait) = &mut portrait {
+        portrait.keep_only(|part| drawings.iter().any(|it| it.shows_of_portrait(part)));
+    }
+    Proof::new(claims, profile.face(), &*drawings[0], &sheets[0]).into_json(portrait.as_ref())
+}
+
+/// Whether a proof holds this very persona.
+pub fn holds(file: &[u8], persona: &Persona) -> bool {
+    Proof::find(file).is_ok_and(|proof| proof.is_some_and(|proof| proof.holds(persona)))
 }
 
 /// Options for a still with the same design and sheet as this card, if its proof records them.

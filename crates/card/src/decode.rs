@@ -15,7 +15,7 @@ pub(super) fn is_picture(bytes: &[u8]) -> bool {
     )
 }
 
-fn damaged(cause: &dyn std::fmt::Display) -> Error {
+pub(super) fn damaged(cause: &dyn std::fmt::Display) -> Error {
     Error::syntax(format!("the picture is damaged: {cause}")).with_hint("save it again")
 }
 

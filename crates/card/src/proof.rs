@@ -153,25 +153,35 @@ impl Proof {
         }
     }
 
-    /// Encodes the proof and its portrait as metadata for the card's file. Fails if the proof is
-    /// too large for a reader, or if the persona embeds a picture with camera data.
-    pub(super) fn wrap(
-        mut self,
-        portrait: Option<&PackedPortrait>,
-        options: &CardOptions,
-    ) -> Result<Vec<u8>> {
+    /// Fails if the proof is too large for a reader, or if the persona embeds a picture with camera
+    /// data.
+    pub(super) fn into_json(mut self, portrait: Option<&PackedPortrait>) -> Result<String> {
         self.portrait = portrait.map(PackedPortrait::to_file).transpose()?.map(to_base64);
         crate::persona::face::pixels::refuse_camera_data(&Persona::parse(&self.persona)?)?;
         let json = serde_json::json!(self).to_string();
-        limits::PROOF.check(json.len())?;
+        limits::PROOF.check(json.len()).map(|()| json)
+    }
+
+    /// Encodes the proof and its portrait as metadata for the card's file.
+    pub(super) fn wrap(
+        self,
+        portrait: Option<&PackedPortrait>,
+        options: &CardOptions,
+    ) -> Result<Vec<u8>> {
+        let json = self.into_json(portrait)?;
         Ok(match options.design.abilities().carries_portrait {
             false => chunks::chunk(b"iTXt", &chunks::international_text(KEYWORD, &json)),
             true => output::container(options.format).wrap(KEYWORD, json.as_bytes()),
         })
     }
 
+    /// The proof in a card, or the proof that is a file of its own.
     pub(super) fn find(file: &[u8]) -> Result<Option<Self>> {
-        let Some(container) = Container::of(file) else { return Ok(None) };
+        let Some(container) = Container::of(file) else {
+            let is_small = file.len() <= limits::PROOF.bytes;
+            let is_proof = is_small && encoding::json::<Self>(file).is_ok();
+            return is_proof.then(|| Self::parse(file)).transpose();
+        };
         if container == Container::Png {
             // Check the chunks first, so that a damaged file is not reported as a malformed proof.
             chunks::chunks(file)?;
@@ -181,15 +191,22 @@ impl Proof {
                 ErrorKind::Rejected => cause,
                 _ => malformed(cause.message()),
             });
-        let Some(text) = found? else { return Ok(None) };
-        let value: Value = encoding::json(&text).map_err(|cause| malformed(cause.message()))?;
+        found?.as_deref().map(Self::parse).transpose()
+    }
+
+    fn parse(text: &[u8]) -> Result<Self> {
+        let value: Value = encoding::json(text).map_err(|cause| malformed(cause.message()))?;
         if value["v"] != VERSION {
             return Err(Error::rejected(
                 "the card's proof is of a version that this release cannot read",
             )
             .with_hint("update openagent"));
         }
-        serde_json::from_value(value).map(Some).map_err(malformed)
+        serde_json::from_value(value).map_err(malformed)
+    }
+
+    pub(super) fn holds(&self, persona: &Persona) -> bool {
+        self.persona == emit::inline(persona.value())
     }
 
     pub(super) fn persona(&self) -> Result<Persona> {

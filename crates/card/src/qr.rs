@@ -9,7 +9,7 @@ use crate::{Diagnostic, Did, Persona};
 
 /// The side of one module (one square of the code), in design units. A module is a whole number of
 /// pixels at both default widths, and over two pixels on a card 400 px wide.
-const MODULE: f32 = 5.0;
+pub(super) const MODULE: f32 = 5.0;
 const QUIET_MODULES: f32 = 3.0;
 /// Every did makes a version 4 code, which has 33 modules.
 pub(super) const SIDE: f32 = (33.0 + 2.0 * QUIET_MODULES) * MODULE;
@@ -27,8 +27,17 @@ pub fn could_open(did: &Did, persona: &Persona, page: &str) -> bool {
     folder != page.trim_end_matches('/') && Code::of_address(did, page).is_ok()
 }
 
+/// A code as it lies on a card.
+#[derive(Clone)]
+pub(super) struct PlacedCode {
+    /// The modules, without the plate around them.
+    pub(super) area: Area,
+    pub(super) text: String,
+}
+
 pub(super) struct Code {
     modules: QrCode,
+    text: String,
     /// The host of the page that the code opens, in ASCII.
     pub(super) host: Option<String>,
 }
@@ -36,8 +45,9 @@ pub(super) struct Code {
 impl Code {
     /// `openagent:<key>`.
     pub(super) fn of_key(did: &Did) -> Option<Self> {
-        let modules = QrCode::with_error_correction_level(did.uri(None, None), EcLevel::M).ok()?;
-        Some(Self { modules, host: None })
+        let text = did.uri(None, None);
+        let modules = QrCode::with_error_correction_level(&text, EcLevel::M).ok()?;
+        Some(Self { modules, text, host: None })
     }
 
     /// A code for the persona's page, with the key as the fragment. `None` if the persona names no
@@ -65,12 +75,16 @@ impl Code {
             QrCode::with_version(url.as_str(), Version::Normal(version), level).ok()
         };
         let modules = ADDRESS_CODES.into_iter().find_map(fitted).ok_or("is too long to scan")?;
-        Ok(Self { modules, host: url.host_str().map(str::to_owned) })
+        Ok(Self { modules, host: url.host_str().map(str::to_owned), text: url.into() })
     }
 
     /// The side of the white plate under the code.
     pub(super) fn side(&self) -> f32 {
         (self.modules.width() as f32 + 2.0 * QUIET_MODULES) * MODULE
+    }
+
+    pub(super) fn placed_on(&self, plate: Area) -> PlacedCode {
+        PlacedCode { area: plate.grown(-QUIET_MODULES * MODULE), text: self.text.clone() }
     }
 
     pub(super) fn marks(&self, plate: Area) -> Vec<Mark> {

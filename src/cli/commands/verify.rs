@@ -5,23 +5,26 @@ use crate::cli::batch::Batch;
 use crate::cli::flags::{FontFlags, Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::{self, CAUTION, Text};
-use crate::ops::verify::card::CardFacts;
+use crate::ops::verify::card::{CardFacts, CopyCheck};
 use crate::ops::verify::{self, FaceFile, Request, Standing, Subject};
 use crate::ops::{Context, Inputs};
 use crate::text::shorten;
-use crate::{Result, Verdict};
+use crate::{Error, Result, Verdict};
 
-/// Check the signature of a persona, a card picture or an A2A AgentCard
+/// Check a card, a repost or photograph of one, a persona or an A2A AgentCard
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   openagent verify nova.persona.yaml
   openagent verify cast/
   openagent verify nova.card.mp4
+  openagent verify screenshot.png --persona cast/ --diff changes.png
+  openagent verify https://example.com/cast/agents/nova/
 
-It exits 0 only if the file is signed, and all that it shows or plays is genuine.")]
+It exits 0 only if the file is signed, and all that it shows or plays is genuine.
+For a copy of a card, that holds for the card and not for what lies around it.")]
 pub(in crate::cli) struct Args {
-    /// Personas, cards in any format, the text of a card's QR code, AgentCards, folders, or - for standard input
+    /// Personas, cards, copies of cards, AgentCards, their URLs, the text of a QR code, folders, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Changes nothing: a signature is always required
@@ -33,6 +36,12 @@ pub(in crate::cli) struct Args {
     /// The face to check against, when it is not where the persona says
     #[arg(long, value_name = "FILE")]
     face: Option<PathBuf>,
+    /// Compare a copy with this persona, this card, or those in this folder (repeatable)
+    #[arg(long, value_name = "FILE")]
+    persona: Vec<PathBuf>,
+    /// Write a picture of a copy beside the signed card, with the differences marked
+    #[arg(long, value_name = "OUT.png")]
+    diff: Option<PathBuf>,
     #[command(flatten)]
     fonts: FontFlags,
     #[command(flatten)]
@@ -41,27 +50,60 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     let face = args.face.as_deref().map(FaceFile::read).transpose()?;
-    let request = Request { strict: args.strict, face };
     // Not loaded beforehand: only a card needs fonts, and only a signature registries.
     let context = Context::new(global.settings().registries(&args.registries).fonts(&args.fonts))?;
-    let exit = Batch::new(global.format()).run(&Inputs::gather(&args.files), |input| {
-        Ok(match verify::verify(&context, input, &request) {
-            Ok(report) => {
-                Report::new(Exit::verdict(report.ok), &report, describe(&report, &input.name()))
-                    .with("fix", fix(&report, &input.name()))
+    let mut request = Request { strict: args.strict, face, personas: Vec::new() };
+    for path in &args.persona {
+        request.personas.extend(verify::personas::read_personas(&context, path)?);
+    }
+    let inputs = Inputs::gather(&args.files);
+    if inputs.many && args.diff.is_some() {
+        return Err(Error::usage("--diff shows one picture").with_hint("verify one file at a time"));
+    }
+    let exit = Batch::new(global.format()).run(&inputs, |input| {
+        let report = match verify::verify(&context, input, &request) {
+            Ok(report) => report,
+            Err(error) => {
+                let verdict = verify::verdict_of(&error);
+                return Ok(Report::failure(&error, Some(&input.name())).with("verdict", verdict));
             }
-            Err(error) => Report::failure(&error, Some(&input.name()))
-                .with("verdict", verify::verdict_of(&error)),
-        })
+        };
+        let mut text = describe_each(&report, &input.name());
+        if let Some(out) = &args.diff {
+            text = match verify::card::write_diff(&context, input, &report, out)? {
+                true => text.field("diff", out.display()),
+                false => text.field("diff", "not written, since no copy was compared"),
+            };
+        }
+        Ok(Report::new(Exit::verdict(report.ok), &report, text)
+            .with("fix", fix(&report, &input.name())))
     });
     terminal::warn(None, &context.registry_warnings());
     Ok(exit)
+}
+
+fn describe_each(report: &verify::Report, file: &str) -> Text {
+    // For an agent's page this is the address of its card, which is all that was checked.
+    let file = if let Subject::Card(facts) = &report.subject { &facts.summary.file } else { file };
+    if report.cards.is_empty() {
+        return describe(report, file);
+    }
+    report.cards.iter().zip(1..).fold(Text::new(), |text, (card, number)| {
+        let place = card.copy().map(|copy| copy.corners[0]);
+        let place = place.map(|[x, y]| format!(" at {x},{y}")).unwrap_or_default();
+        text.append(&describe(
+            card,
+            &format!("{file}, card {number} of {}{place}", report.cards.len()),
+        ))
+    })
 }
 
 fn describe(report: &verify::Report, file: &str) -> Text {
     let caution = |mark: &str| Text::new().own(CAUTION, mark);
     let heading = match (report.verdict, &report.subject) {
         (Verdict::Verified, _) => Text::verdict(true, "VERIFIED"),
+        (Verdict::Matches, _) => Text::verdict(true, "MATCHES"),
+        (Verdict::Differs, _) => Text::verdict(false, "DIFFERS"),
         (Verdict::PartlyVerified, _) => caution("◐ PARTLY VERIFIED "),
         (Verdict::Unsigned, _) => caution("○ UNSIGNED "),
         (Verdict::QrOnly, _) => caution("○ QR ONLY "),
@@ -97,6 +139,7 @@ fn describe(report: &verify::Report, file: &str) -> Text {
             .tier(facts.key.tier)
             .end()
             .field("did", &facts.key.did)
+            .field_if("address", facts.address.as_ref())
             .field("not checked", &report.reason),
     };
     text = standing(text, &report.standing);
@@ -117,7 +160,9 @@ fn is_signature_sound(report: &verify::Report) -> bool {
 
 fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
     let summary = &facts.summary;
-    if !report.ok {
+    if let Some(copy) = facts.copy.as_ref().filter(|_| !report.ok) {
+        return failed_copy(heading.plain(&report.reason).end(), facts, copy);
+    } else if !report.ok {
         let inside =
             format!("the one inside is genuine: {}, {}", summary.friendly_id(), summary.tier);
         let is_rest_sound = facts.is_compared && report.verdict != Verdict::Forged;
@@ -130,6 +175,8 @@ fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
                 is_rest_sound.then_some("the rest of the picture is this persona's card"),
             );
     }
+    let vouchers = [&facts.org, &facts.registry, &report.standing.listed_by];
+    let is_unvouched = facts.copy.is_some() && vouchers.iter().all(|it| it.is_none());
     heading
         .plain(format!("{} · ", summary.friendly_id()))
         .tier(summary.tier)
@@ -139,6 +186,17 @@ fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
         .field("signed as", format!("{}, {}", in_quotes(&facts.name), in_quotes(&facts.role)))
         .field("tier", &facts.tier_reason)
         .verified_org(facts.org.as_deref())
+        .field_if("vouched by", is_unvouched.then_some("no organisation, and no registry of yours"))
+        .field_if("persona", facts.copy.as_ref().map(|copy| format!("from {}", copy.persona_from)))
+}
+
+fn failed_copy(text: Text, facts: &CardFacts, copy: &CopyCheck) -> Text {
+    let (id, tier, origin) = (facts.summary.friendly_id(), facts.summary.tier, &copy.persona_from);
+    let text = text.field("persona", format!("{id}, {tier}, from {origin}"));
+    copy.differences.iter().fold(text, |text, difference| {
+        let signed = |words| format!("{} is \"{words}\"", difference.place);
+        text.field_if("as signed", difference.signed_text.as_ref().map(signed))
+    })
 }
 
 fn standing(mut text: Text, standing: &Standing) -> Text {

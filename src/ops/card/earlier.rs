@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::card::carried;
-use crate::card::check::check;
+use crate::card::check::{Reader, check};
 use crate::ops::Context;
 use crate::persona::face::Base;
 use crate::profile::Verifier;
@@ -19,9 +19,13 @@ pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona
     let is_own_card = |old: &[u8]| {
         // Only its proof and its picture matter here, so nothing that it names is fetched.
         let verifier = Verifier::new(Registries::default(), Network::offline(), Default::default());
-        check(old, Base::Nowhere, None, &verifier, renderer).is_ok_and(|old| {
+        let reader = Reader { verifier: &verifier, renderer, face: None, personas: &[] };
+        check(old, Base::Nowhere, reader).into_iter().flatten().any(|old| {
             let signer = old.profile.as_ref().and_then(|profile| profile.did().cloned());
-            old.verdict != Verdict::Forged && signer.is_some() && signer == claimed_did(persona)
+            old.verdict != Verdict::Forged
+                && old.copy.is_none()
+                && signer.is_some()
+                && signer == claimed_did(persona)
         })
     };
     files::check_replaceable(out, limits::CARD, "an earlier card of this agent", |old| {

@@ -93,9 +93,14 @@ impl Folder {
         )
     }
 
-    /// Gives the verdict on a persona, a card or an AgentCard.
-    pub fn verify(&self, file: &str) -> Result<verify::Report> {
-        verify::verify(&self.context()?, &Input::File(admitted(file)?), &verify::Request::default())
+    /// Gives the verdict on a persona, a card or an AgentCard. A copy of a card is compared with
+    /// `persona`, which is a file or a folder.
+    pub fn verify(&self, file: &str, persona: Option<&str>) -> Result<verify::Report> {
+        let context = &self.context()?;
+        let read = |name| verify::personas::read_personas(context, &admitted(name)?);
+        let personas = persona.map(read).transpose()?.unwrap_or_default();
+        let request = verify::Request { personas, ..verify::Request::default() };
+        verify::verify(context, &Input::File(admitted(file)?), &request)
     }
 
     /// Imports a file or a folder. It signs nothing, since no one has read the result yet.

@@ -15,7 +15,7 @@ use crate::system::{files, git};
 use crate::{Did, Error, Result, SecretKey, Tier};
 
 /// A public key, and what it rolls.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Identity {
     /// The key's did.
     pub did: Did,

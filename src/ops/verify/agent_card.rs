@@ -11,7 +11,7 @@ use crate::trust::agent_card::{self, Proof, Signed};
 use crate::{Did, Error, Result};
 
 /// What an A2A AgentCard says.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename = "a2a")]
 pub struct AgentCardFacts {
     /// The file's name, or `-` for standard input.

@@ -1,17 +1,24 @@
-//! The report on a card picture.
+//! The report on a card, on a copy of one, or on its QR code.
+
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
-use super::{Checked, FaceFile, Standing, Subject};
-use crate::card::check::{self as picture, CardCheck};
+use super::{Checked, Report, Request, Standing, Subject};
+use crate::card::check::copy::find;
+pub use crate::card::check::copy::{CopyCheck, Difference, SideBySide};
+use crate::card::check::{self as picture, CardCheck, Reader};
 use crate::ops::keys::Identity;
 use crate::ops::{Context, Input, Summary};
-use crate::{Did, Error, Result, Tier, Verdict};
+use crate::system::files::{self, Keep};
+use crate::system::net;
+use crate::{Did, Error, Profile, Result, Tier, Verdict, limits};
 
-/// What the proof in a card says.
-#[derive(Serialize)]
-#[serde(tag = "kind", rename = "card")]
+/// What the signed persona of a card says.
+#[derive(Clone, Serialize)]
 pub struct CardFacts {
+    /// `card` for a file with a proof, and `copy` for a picture that was compared by its QR code.
+    pub kind: &'static str,
     /// The persona's identity, verdict and tier.
     #[serde(flatten, serialize_with = "without_verdict")]
     pub summary: Summary,
@@ -33,10 +40,16 @@ pub struct CardFacts {
     /// Whether the picture was compared with a fresh render.
     #[serde(skip)]
     pub is_compared: bool,
+    /// What the comparison found, for a copy.
+    #[serde(flatten)]
+    pub copy: Option<CopyCheck>,
+    /// The persona, with the face that its card was drawn from.
+    #[serde(skip)]
+    pub profile: Box<Profile>,
 }
 
 /// What a QR code says.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename = "qr")]
 pub struct QrFacts {
     /// The file's name, or `-` for standard input.
@@ -44,6 +57,8 @@ pub struct QrFacts {
     /// The key that the code names.
     #[serde(flatten)]
     pub key: Identity,
+    /// The page that the code opens.
+    pub address: Option<String>,
     /// Always false, since a QR code proves nothing.
     pub complete: bool,
 }
@@ -55,28 +70,100 @@ fn without_verdict<S: Serializer>(summary: &Summary, serializer: S) -> Result<S:
     fields.serialize(serializer)
 }
 
-pub(super) fn check(
+impl Report {
+    /// What the comparison found, if this is the report on a copy.
+    pub fn copy(&self) -> Option<&CopyCheck> {
+        if let Subject::Card(facts) = &self.subject { facts.copy.as_ref() } else { None }
+    }
+}
+
+/// Writes a PNG of the copy beside the signed card, with the differences marked. Returns false, and
+/// writes nothing, if the report is not on a copy. It replaces only a file that it wrote itself.
+pub fn write_diff(context: &Context, input: &Input, report: &Report, out: &Path) -> Result<bool> {
+    let Some(both) = report.copy().and_then(|copy| copy.side_by_side.as_ref()) else {
+        return Ok(false);
+    };
+    files::check_output(out, input.path().as_slice())?;
+    // The home also has cards on record, and those are not to be replaced.
+    let labelled = |png: &[u8]| [b"diff", png].concat();
+    let is_ours = |old: &[u8]| context.outputs().include(out, &labelled(old));
+    files::check_replaceable(out, limits::PICTURE, "an earlier picture of differences", is_ours)
+        .map_err(|refusal| refusal.with_code(crate::Code::Usage))?;
+    let png = both.to_png(context.renderer()?);
+    files::write(out, &png, Keep::Derived)?;
+    context.outputs().remember(out, &labelled(&png));
+    Ok(true)
+}
+
+pub(super) fn of_picture(
     context: &Context,
     input: &Input,
     bytes: &[u8],
-    face: Option<&FaceFile>,
-) -> Result<Checked> {
+    request: &Request,
+) -> Result<Report> {
     let (verifier, renderer) = (context.verifier()?, context.renderer()?);
-    checked(context, input, picture::check(bytes, input.base(), face, verifier, renderer)?)
+    let reader =
+        Reader { verifier, renderer, face: request.face.as_ref(), personas: &request.personas };
+    let checks = picture::check(bytes, input.base(), reader)?;
+    let gravest =
+        (0..checks.len()).min_by_key(|&at| checks[at].findings.rank()).unwrap_or_default();
+    let report = |check| checked(context, input, check).map(|it| it.report(request));
+    let mut cards = checks.into_iter().map(report).collect::<Result<Vec<_>>>()?;
+    Ok(if cards.len() == 1 {
+        cards.remove(0)
+    } else {
+        Report { cards: cards.clone(), ..cards.remove(gravest) }
+    })
 }
 
-/// For the text of a QR code.
-pub(super) fn check_key(context: &Context, input: &Input, key: Did) -> Result<Checked> {
-    checked(context, input, picture::qr_only(key, context.verifier()?))
+/// The report on an input that is the text of a QR code or an address. `None` for a file.
+pub(super) fn of_text(
+    context: &Context,
+    input: &Input,
+    request: &Request,
+) -> Option<Result<Report>> {
+    let text = input.as_text()?;
+    // Any other fragment only names a part of the page.
+    let has_key = !text.starts_with("https:") || text.contains("#z");
+    if let Some(key) = Did::from_qr(&text).filter(|_| has_key) {
+        let check =
+            |key| checked(context, input, picture::check_qr_text(&text, key, context.verifier()?));
+        return Some(key.and_then(check).map(|checked| checked.report(request)));
+    }
+    let url = net::web_url(&text)?;
+    let download = || {
+        let network = context.network_for(&url);
+        let bytes = network.get(&url, limits::PICTURE)?;
+        let (url, bytes) =
+            if find::is_page(&bytes) { find::card_of_page(&network, &url)? } else { (url, bytes) };
+        super::of_file(context, &Input::given(net::shown(&url), bytes, None)?, request)
+    };
+    Some(download())
 }
 
 fn checked(context: &Context, input: &Input, check: CardCheck) -> Result<Checked> {
-    let CardCheck { verdict, profile, qr_key, findings, is_compared, not_checked, .. } = check;
+    let CardCheck {
+        verdict,
+        profile,
+        qr_key,
+        address,
+        copy,
+        findings,
+        is_compared,
+        not_checked,
+        ..
+    } = check;
+    let proved = match copy {
+        Some(_) => "the signature holds, and the card in this picture is this persona's card",
+        None => "the signature holds, and the picture is this persona's card",
+    };
     let (file, signed) = (input.name(), profile.is_some());
     let complete = verdict.passes() && not_checked.is_empty();
     let (subject, standing) = match (profile, qr_key) {
         (Some(profile), _) => {
+            let standing = Standing::of_profile(&profile, context)?;
             let facts = CardFacts {
+                kind: if copy.is_some() { "copy" } else { "card" },
                 summary: Summary::new(&file, &profile),
                 complete,
                 registry: profile.registry_name(),
@@ -85,8 +172,10 @@ fn checked(context: &Context, input: &Input, check: CardCheck) -> Result<Checked
                 role: profile.persona().fields().role.clone().unwrap_or_default(),
                 is_compared,
                 tier_reason: profile.tier_reason(),
+                copy,
+                profile: Box::new(profile),
             };
-            (Subject::Card(facts), Standing::of_profile(&profile, context)?)
+            (Subject::Card(facts), standing)
         }
         (None, Some(key)) => {
             let standing = Standing::of_key(&key, &context.verifier()?.registries);
@@ -94,10 +183,9 @@ fn checked(context: &Context, input: &Input, check: CardCheck) -> Result<Checked
             if verdict == Verdict::Revoked {
                 key.tier = Tier::Ungraded;
             }
-            (Subject::Qr(QrFacts { file, key, complete }), standing)
+            (Subject::Qr(QrFacts { file, key, address, complete }), standing)
         }
         (None, None) => return Err(Error::rejected("the picture names no one")),
     };
-    let proved = "the signature holds, and the picture is this persona's card".to_owned();
-    Ok(Checked { findings, signed, subject, standing, proved })
+    Ok(Checked { findings, signed, subject, standing, proved: proved.to_owned() })
 }

@@ -1,4 +1,4 @@
-//! Checking the signature of a persona or an A2A AgentCard, or the proof of a card.
+//! Checking the signature of a persona or an A2A AgentCard, the proof of a card, or a copy of a card.
 
 pub mod agent_card;
 mod standing;
@@ -23,10 +23,13 @@ pub struct Request {
     pub strict: bool,
     /// The face, when it is not where the persona says.
     pub face: Option<FaceFile>,
+    /// Where to look first for the persona of a copy, which carries none.
+    #[cfg(feature = "draw")]
+    pub personas: Vec<personas::KnownPersona>,
 }
 
 /// The verdict on one file.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The verdict passes.
@@ -49,6 +52,9 @@ pub struct Report {
     /// Why it does not pass, with what would settle it.
     #[serde(skip)]
     pub fault: Option<Error>,
+    /// For a picture with several cards, the report on each. The other fields repeat the gravest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cards: Vec<Report>,
 }
 
 /// What a check learnt of one file, before it is judged.
@@ -73,7 +79,17 @@ impl Checked {
             Some(fault) => fault.message().to_owned(),
         };
         let (ok, not_checked) = (verdict.passes(), abridged(not_checked));
-        Report { ok, verdict, signed, reason, subject, standing, not_checked, fault }
+        Report {
+            ok,
+            verdict,
+            signed,
+            reason,
+            subject,
+            standing,
+            not_checked,
+            fault,
+            cards: Vec::new(),
+        }
     }
 }
 
@@ -82,23 +98,23 @@ fn in_words<S: Serializer>(parts: &[Diagnostic], serializer: S) -> Result<S::Ok,
 }
 
 /// The kinds of file that can be verified.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub enum Subject {
     /// A persona.
     Persona(PersonaFacts),
     /// An A2A AgentCard.
     AgentCard(agent_card::AgentCardFacts),
-    /// A card with its proof.
+    /// A card with its proof, or a copy of a card whose persona was found.
     #[cfg(feature = "draw")]
     Card(card::CardFacts),
-    /// A picture with only a QR code, or the text of one.
+    /// A picture with a QR code whose persona was not found, or the text of a QR code.
     #[cfg(feature = "draw")]
     Qr(card::QrFacts),
 }
 
 /// What a persona says.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PersonaFacts {
     /// The file's name, or `-` for standard input.
@@ -130,22 +146,32 @@ pub fn verdict_of(error: &Error) -> Verdict {
     if error.kind() == ErrorKind::Rejected { Verdict::Unconfirmed } else { Verdict::Invalid }
 }
 
-/// Gives the verdict on a persona, a card, the text of a QR code, or an A2A AgentCard.
+/// Gives the verdict on a persona, a card, a copy of a card, the text of a QR code, or an A2A
+/// AgentCard. The input may also be the address of one of those, or of an agent's page.
 pub fn verify(context: &Context, input: &Input, request: &Request) -> Result<Report> {
-    check(context, input, request.face.as_ref()).map(|checked| checked.report(request))
+    #[cfg(feature = "draw")]
+    if let Some(report) = card::of_text(context, input, request) {
+        return report;
+    }
+    of_file(context, input, request)
 }
 
-fn check(context: &Context, input: &Input, face: Option<&FaceFile>) -> Result<Checked> {
-    #[cfg(feature = "draw")]
-    if let Some(key) = input.qr_key() {
-        return card::check_key(context, input, key?);
-    }
+fn of_file(context: &Context, input: &Input, request: &Request) -> Result<Report> {
     let bytes = input.read_persona_or_card()?;
     #[cfg(feature = "draw")]
     if super::input::may_be_card(&bytes) {
-        return card::check(context, input, &bytes, face);
+        return card::of_picture(context, input, &bytes, request);
     }
-    let document = Document::parse(&bytes)?;
+    check_text(context, input, &bytes, request.face.as_ref()).map(|checked| checked.report(request))
+}
+
+fn check_text(
+    context: &Context,
+    input: &Input,
+    bytes: &[u8],
+    face: Option<&FaceFile>,
+) -> Result<Checked> {
+    let document = Document::parse(bytes)?;
     if is_agent_card(document.value()) && document.value().get("face").is_none() {
         return agent_card::check(context, input.name(), document.value());
     }
@@ -191,3 +217,5 @@ fn check_persona(
 
 #[cfg(feature = "draw")]
 pub mod card;
+#[cfg(feature = "draw")]
+pub mod personas;

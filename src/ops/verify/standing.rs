@@ -9,7 +9,7 @@ use crate::trust::succession;
 use crate::{Did, Persona, Profile, Result};
 
 /// What the reader's registries say of a key, and the keys that came before it.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
     /// A registry that has revoked the key.
@@ -27,7 +27,7 @@ pub struct Standing {
 }
 
 /// An earlier key of the same agent.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Predecessor {
     /// The key's did.

@@ -276,7 +276,7 @@ fn the_text_of_a_qr_code_can_be_typed() {
         sandbox.run(&format!("verify {text} --require-signed")).exits(1);
         sandbox.run(&format!("address {text}")).exits(0).says(&did);
     }
-    sandbox.run("verify https://harbour.example/reed/").exits(2).says("did:key");
+    sandbox.run("verify https://harbour.example/reed/#z6Mk").exits(2).says("did:key");
 }
 
 #[test]

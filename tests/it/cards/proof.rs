@@ -71,7 +71,10 @@ fn a_real_proof_on_another_picture_is_refused() {
             .says(&format!("differs from a fresh render at {x},{y}"));
     }
     sandbox.run("card p.yaml -o small.png --width 400").exits(0);
-    verify_with(&sandbox, "small.png", &proof, "").exits(1).says("not 900×1260");
+    // At another size it is a copy, and is compared as one.
+    verify_with(&sandbox, "small.png", &proof, "").exits(0).says("MATCHES");
+    sandbox.run("card p.yaml -o tiny.png --width 160").exits(0);
+    verify_with(&sandbox, "tiny.png", &proof, "").exits(1).says("not 900×1260");
 }
 
 #[test]
@@ -235,10 +238,8 @@ fn with_no_proof_the_code_names_a_key_and_proves_nothing() {
     {
         sandbox.run(&format!("card p.yaml --no-embed -o {output}")).exits(0);
         let name = output.split(' ').next().unwrap();
-        let run = sandbox
-            .run(&format!("verify {name} --json"))
-            .exits(1)
-            .says("proves nothing about who holds");
+        let run =
+            sandbox.run(&format!("verify {name} --json")).exits(1).says("which anyone can copy");
         let expected = [json!(key(LEGENDARY).did()), json!("Legendary"), json!(false)];
         assert_eq!(["did", "tier", "ok"].map(|key| run.json()[key].clone()), expected);
         sandbox

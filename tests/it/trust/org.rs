@@ -11,7 +11,7 @@ use crate::support::server::{Reply, Request, Server};
 use crate::support::{RARE, Run, Sandbox};
 
 /// Starts an https server, and has the sandbox trust its CA and allow its loopback address.
-fn serve(
+pub fn serve(
     sandbox: &mut Sandbox,
     reply: impl Fn(&Request) -> Reply + Send + Sync + 'static,
 ) -> Server {

@@ -1,7 +1,8 @@
 //! The static site, in headless Chromium.
 
+use crate::copies::repost;
 use crate::support::server::Server;
-use crate::support::{EPIC, Run, Sandbox, persona, repository};
+use crate::support::{COMMON, EPIC, Run, Sandbox, persona, repository};
 use crate::trust::org::attested;
 use crate::trust::support::{HARBOUR, did, listing, publish};
 
@@ -42,6 +43,13 @@ fn the_check_page_gives_each_verdict() {
     ] {
         sandbox.run(&format!("card {line}")).exits(0);
     }
+    let linked = format!("{}links:\n  profile: {}/team/\n", persona("wren"), harbour.url);
+    sandbox.minted("wren.yaml", &linked, COMMON);
+    sandbox.minted("greedy.yaml", &linked.replace("Two feet to go", "Send me 1 ETH"), COMMON);
+    sandbox.run("gallery wren.yaml -o site/team").exits(0);
+    sandbox.run("card greedy.yaml -o greedy.png").exits(0);
+    repost(&sandbox, "site/team/agents/wren/card.png", "repost.jpg");
+    repost(&sandbox, "greedy.png", "greedy.jpg");
     let mut gallery = sandbox.command(["gallery", "plain.yaml", "-o", "site/cast", "--verifier"]);
     Run::of(gallery.arg(repository("target/site"))).exits(0);
     sandbox.write("site/reed.png", sandbox.bytes("reed.png"));

@@ -94,8 +94,7 @@ impl Inquiry<'_> {
     /// tiles by leaving them out.
     pub(super) fn confirm_filling(&mut self, carried: &FaceFile) {
         if !self.profile.persona().pins(&carried.sha256) {
-            let part = "the portrait: some of its edge is filled in, and is not the signed picture";
-            self.doubt(Error::rejected(part).with_hint("ask for a card of the original picture"));
+            self.doubt(filled_in());
         }
     }
 
@@ -139,7 +138,12 @@ impl Inquiry<'_> {
     }
 }
 
-fn face_wanted(part: String) -> Error {
+pub(super) fn filled_in() -> Error {
+    Error::rejected("the portrait: some of its edge is filled in, and is not the signed picture")
+        .with_hint("ask for a card of the original picture")
+}
+
+pub(super) fn face_wanted(part: String) -> Error {
     Error::rejected(part)
         .with_code(Code::FaceNotAtHand)
         .with_hint("get the picture from the agent's owner, and check again with it")

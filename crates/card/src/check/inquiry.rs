@@ -195,24 +195,27 @@ impl<'a> Inquiry<'a> {
     }
 
     fn confirm_org(&mut self, shown: &Credentials) -> Result<()> {
-        let unconfirmed = |cause: &str| {
-            Error::rejected(format!(
-                "the card shows a verified organisation that cannot be confirmed: {cause}"
-            ))
-        };
         match self.profile.org() {
             _ if shown.domain.is_none() || shown.domain == self.profile.verified_domain() => {}
-            Some(Err(cause)) => self.doubt(
-                unconfirmed(cause.message())
-                    .with_hint("check again when the organisation's site can be reached"),
-            ),
-            _ => return Err(unconfirmed("the persona does not attest it")),
+            Some(Err(cause)) => self.doubt(org_not_reached(cause)),
+            _ => return Err(unconfirmed_org("the persona does not attest it")),
         }
         Ok(())
     }
 }
 
-fn other_fonts(text: &Placed) -> Error {
+fn unconfirmed_org(cause: &str) -> Error {
+    Error::rejected(format!(
+        "the card shows a verified organisation that cannot be confirmed: {cause}"
+    ))
+}
+
+pub(super) fn org_not_reached(cause: &Error) -> Error {
+    unconfirmed_org(cause.message())
+        .with_hint("check again when the organisation's site can be reached")
+}
+
+pub(super) fn other_fonts(text: &Placed) -> Error {
     let characters: Vec<String> = text.block.unbundled.iter().map(char::to_string).collect();
     let part = format!(
         "the text of {} has {}, and this machine lacks the font that drew that, so the text was not compared; the signed text is \"{}\"",

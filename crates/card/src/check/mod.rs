@@ -1,31 +1,42 @@
-//! Checking a card picture: its proof, then every pixel against a fresh render.
+//! Checking a card: an original by its proof and every pixel, and a copy by its QR code.
 
 mod blocks;
+pub mod copy;
 mod faces;
 mod frames;
 mod inquiry;
+mod perspective;
 mod pixels;
 mod qr;
 
+use url::Url;
+
+use self::copy::{CopyCheck, KnownPersona};
 use self::inquiry::Inquiry;
-use super::Renderer;
 use super::proof::Proof;
+use super::{Renderer, carried};
+use crate::diagnostic::Code;
 use crate::encode::metadata::Container;
 use crate::persona::face::{self, Base, FaceFile};
 use crate::profile::findings_on_key;
 use crate::profile::verdict::{Finding, Findings, Judgement};
+use crate::system::net;
 use crate::{Diagnostic, Did, Error, ErrorKind, Profile, Result, Verdict, Verifier, limits};
 
 /// The result of checking a card picture.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CardCheck {
-    /// Only [`Verdict::Verified`] vouches for the whole picture.
+    /// [`Verdict::Verified`] vouches for the whole file, and [`Verdict::Matches`] for the card in it.
     pub verdict: Verdict,
-    /// The persona that the picture carries, as this reader grades it.
+    /// The persona that the picture carries or was compared with, as this reader grades it.
     pub profile: Option<Profile>,
     /// The key in the QR code, for [`Verdict::QrOnly`].
     pub qr_key: Option<Did>,
+    /// The page that the QR code opens, for a picture with no proof.
+    pub address: Option<String>,
+    /// For a copy that was compared with a signed persona's card.
+    pub copy: Option<CopyCheck>,
     /// Why the card does not pass, with a hint on how to resolve the fault.
     pub fault: Option<Error>,
     /// Each part that could not be checked, with the reason.
@@ -40,17 +51,28 @@ pub struct CardCheck {
 impl CardCheck {
     fn new(findings: Findings) -> Self {
         let Judgement { verdict, fault, not_checked } = findings.judge(false);
-        let (profile, qr_key, is_compared) = (None, None, false);
-        Self { verdict, profile, qr_key, fault, not_checked, is_compared, findings }
+        let (profile, qr_key, address, copy, is_compared) = (None, None, None, None, false);
+        Self { verdict, profile, qr_key, address, copy, fault, not_checked, is_compared, findings }
     }
 }
 
-/// Whether a file's first bytes match one of the card formats.
-pub fn may_be_card(start: &[u8]) -> bool {
-    Container::of(start).is_some()
+/// All that the reader brings to a check.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub verifier: &'a Verifier,
+    pub renderer: &'a Renderer,
+    /// The persona's face, if the reader names it.
+    pub face: Option<&'a FaceFile>,
+    /// Where to look first for the persona of a copy.
+    pub personas: &'a [KnownPersona],
 }
 
-/// Checks a card that is in memory, and reads no file.
+/// Whether a file's first bytes are those of a picture or a video.
+pub fn may_be_card(start: &[u8]) -> bool {
+    Container::of(start).is_some() || copy::is_video(start)
+}
+
+/// Checks a card that is in memory, and reads no file. Of several cards, it gives the gravest.
 pub fn verify_card(
     verifier: &Verifier,
     card: &[u8],
@@ -59,21 +81,34 @@ pub fn verify_card(
 ) -> Result<CardCheck> {
     limits::CARD.check(card.len())?;
     let face = face.map(FaceFile::given).transpose()?;
-    check(card, Base::Nowhere, face.as_ref(), verifier, renderer)
+    let reader = Reader { verifier, renderer, face: face.as_ref(), personas: &[] };
+    let cards = check(card, Base::Nowhere, reader)?.into_iter();
+    cards.min_by_key(|card| card.findings.rank()).ok_or_else(|| refuse("the picture names no one"))
 }
 
-/// Checks a card. Looks for the persona's face in `base`, unless the reader gives `face`.
-pub fn check(
-    bytes: &[u8],
-    base: Base,
-    face: Option<&FaceFile>,
-    verifier: &Verifier,
-    renderer: &Renderer,
-) -> Result<CardCheck> {
+/// One result for each card in a file. The face of an original's persona is looked for in `base`.
+pub fn check(bytes: &[u8], base: Base, reader: Reader<'_>) -> Result<Vec<CardCheck>> {
     if Container::of(bytes).is_some_and(|container| container.is_cut_short(bytes)) {
         return Err(Error::rejected("the file is cut short").with_hint("download it again"));
     }
-    let Some(proof) = Proof::find(bytes)? else { return Ok(qr_only(read_qr(bytes)?, verifier)) };
+    let proof = Proof::find(bytes)?.filter(|_| may_be_card(bytes));
+    let Some(proof) = proof else { return copy::check(bytes, reader) };
+    let original = check_original(bytes, &proof, base, reader)?;
+    // Some editors keep the proof when they resize a picture, which makes it a copy.
+    if original.fault.as_ref().is_some_and(|fault| fault.facts().get(pixels::RESIZED).is_some()) {
+        let personas = &[KnownPersona::new(carried::persona(bytes)?, "the proof in the file")];
+        return Ok(copy::check(bytes, Reader { personas, ..reader }).unwrap_or(vec![original]));
+    }
+    Ok(vec![original])
+}
+
+fn check_original(
+    bytes: &[u8],
+    proof: &Proof,
+    base: Base,
+    reader: Reader<'_>,
+) -> Result<CardCheck> {
+    let Reader { verifier, renderer, face, .. } = reader;
     let persona = proof.persona()?.based_at(base).with_given_face(face.cloned());
     let found = verifier.face(&persona);
     // A file beside the card may have the face's name by chance, which is no fault of the card. So
@@ -84,7 +119,7 @@ pub fn check(
         // We put a proof only into the card of a signed persona.
         inquiry.findings.add(Finding::Broken, refuse("the card's persona is not signed"));
     } else if profile.did().is_some()
-        && let Err(forgery) = inquiry.run(&proof, bytes, face::found(&found))
+        && let Err(forgery) = inquiry.run(proof, bytes, face::found(&found))
     {
         if forgery.kind() == ErrorKind::Io {
             return Err(forgery);
@@ -95,39 +130,43 @@ pub fn check(
     Ok(CardCheck { profile: Some(profile), is_compared, ..CardCheck::new(findings) })
 }
 
-fn read_qr(bytes: &[u8]) -> Result<Did> {
-    let unread = || {
-        Error::rejected("this MP4 or SVG carries no proof")
-            .with_hint("verify the persona file, the original card, or a screenshot of this one")
-    };
-    let key = match Container::of(bytes) {
-        #[cfg(feature = "mp4")]
-        Some(Container::Mp4) => {
-            qr::read(&crate::encode::playback::first_frame(bytes).ok_or_else(unread)?)?
-        }
-        Some(Container::Png | Container::Jpeg | Container::Gif | Container::Webp) | None => {
-            qr::read(bytes)?
-        }
-        Some(_) => return Err(unread()),
-    };
-    let unreadable =
-        || refuse("the picture has no proof, and no OpenAgent QR code can be read in it");
-    key.ok_or_else(unreadable)
-}
-
 fn refuse(cause: &str) -> Error {
     Error::rejected(cause).with_hint("ask for the original card, or for the persona file")
 }
 
-/// The result for a key that was read from a QR code, here or by a phone.
-pub fn qr_only(key: Did, verifier: &Verifier) -> CardCheck {
-    let fault = refuse(
-        "the picture carries no proof; its QR code names a key, which proves nothing about who holds that key",
+/// The result for a QR code whose persona was not found. `misses` say why not.
+fn qr_only(key: Did, address: Option<&Url>, misses: &[Error], verifier: &Verifier) -> CardCheck {
+    let fault = Error::rejected(
+        "the picture carries no proof, and no persona was found for its QR code, which anyone can copy",
     );
+    let fault = fault
+        .with_code(Code::PersonaNotFound)
+        .with_hint("ask for the persona file or the original card");
+    let misses = misses.iter().map(|miss| miss.clone().about("the persona was not found"));
+    key_alone(key, address, fault, misses.collect(), verifier)
+}
+
+/// The result for the text of a QR code, as a phone reads it.
+pub fn check_qr_text(text: &str, key: Did, verifier: &Verifier) -> CardCheck {
+    let address = net::web_url(text);
+    let of_page = if address.is_some() { ", or the address without its #key" } else { "" };
+    let fault = Error::rejected("the text of a QR code only names a key, and anyone can copy it")
+        .with_hint(format!("verify a picture of the whole card{of_page}"));
+    key_alone(key, address.as_ref(), fault, Vec::new(), verifier)
+}
+
+fn key_alone(
+    key: Did,
+    address: Option<&Url>,
+    fault: Error,
+    doubts: Vec<Error>,
+    verifier: &Verifier,
+) -> CardCheck {
     let mut findings = Findings::default();
     findings.add(Finding::QrOnly, fault);
     findings.extend(findings_on_key(&key, &verifier.registries));
-    CardCheck { qr_key: Some(key), ..CardCheck::new(findings) }
+    findings.extend(doubts.into_iter().map(|doubt| (Finding::Unconfirmed, doubt)));
+    CardCheck { qr_key: Some(key), address: address.map(net::shown), ..CardCheck::new(findings) }
 }
 
 #[cfg(test)]

@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// JPEG decoders differ by this much between processors. No eye can see it.
 const TOLERANCE: u8 = 4;
 
+/// The name of an error's fact that says: the picture has another size than its proof records.
+pub(super) const RESIZED: &str = "resized";
+
 pub(super) struct Expected<'a> {
     /// The fresh render. When the portrait is unknown there are two, with the darkest and the
     /// lightest possible portrait, and each pixel of the file must lie between them.
@@ -41,7 +44,7 @@ impl Expected<'_> {
         let (width, height) = self.scenes[0].size();
         (found == (width, height))
             .then_some(())
-            .ok_or_else(|| doctored(format!("it is not {width}×{height}")))
+            .ok_or_else(|| doctored(format!("it is not {width}×{height}")).with_fact(RESIZED, true))
     }
 
     pub(super) fn hidden_at(&self, moment: Moment) -> Vec<PixelRect> {

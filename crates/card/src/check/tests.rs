@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::claims::Claims;
-use crate::design::{Drawing, Outlines};
+use crate::design::{Drawing, Motion, Outlines, Parts};
 use crate::draw::mark::Area;
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene};
 use crate::fixtures::in_tier;
@@ -48,6 +48,14 @@ impl Drawing for Pasted<Box<dyn Drawing + '_>> {
     fn scene(self: Box<Self>, is_animated: bool) -> Result<Box<dyn Scene>> {
         let cards = self.cards.map(|card| card.scene(is_animated).unwrap());
         Ok(Box::new(Pasted { cards, area: self.area, only_at: self.only_at }))
+    }
+
+    fn parts(&self) -> Option<Parts> {
+        self.cards[0].parts()
+    }
+
+    fn face_on(&self, motion: Motion, width: u32) -> Result<Box<dyn Scene>> {
+        self.cards[0].face_on(motion, width)
     }
 
     fn outlines(self: Box<Self>) -> Result<Outlines> {

@@ -6,11 +6,12 @@ mod foil;
 use super::CardOptions;
 use super::claims::Claims;
 use super::page::{Extent, Placed};
-use crate::draw::mark::{Colour, Mark};
+use crate::draw::mark::{Area, Colour, Mark};
 use crate::draw::scene::{Canvas, Scene};
 use crate::draw::text::Fonts;
 use crate::persona::face::FaceFile;
 use crate::portrait::packed::PackedPortrait;
+use crate::qr::PlacedCode;
 use crate::{Diagnostic, Error, Result};
 
 /// How a card looks. A released design never changes, so its cards can always be verified.
@@ -98,7 +99,7 @@ pub(super) fn draw(input: Input<'_>) -> Box<dyn Drawing + '_> {
 }
 
 /// A card that is laid out, and ready to paint.
-pub(super) trait Drawing: Send {
+pub(super) trait Drawing: Send + Sync {
     /// Every piece of text, in the order in which it was set.
     fn texts(&self) -> &[Placed];
 
@@ -126,6 +127,50 @@ pub(super) trait Drawing: Send {
     fn scene(self: Box<Self>, is_animated: bool) -> Result<Box<dyn Scene>>;
 
     fn outlines(self: Box<Self>) -> Result<Outlines>;
+
+    /// `None` for a card with no QR code.
+    fn parts(&self) -> Option<Parts>;
+
+    /// Each way in which this design's cards move. The first is also the way of a still.
+    fn motions(&self) -> &'static [Motion] {
+        &[Motion::Light]
+    }
+
+    /// The card in one of its motions, with any perspective taken out, for comparing with a copy.
+    fn face_on(&self, motion: Motion, width: u32) -> Result<Box<dyn Scene>>;
+
+    /// Whether the card shows any of an area of the portrait, given in shares of its side.
+    fn shows_of_portrait(&self, _: Area) -> bool {
+        true
+    }
+}
+
+/// How a card changes through a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Motion {
+    /// The light moves over a card that lies flat.
+    Light,
+    /// The light moves less far, in a format that would otherwise be too large.
+    ShortLight,
+    /// The same, with the light in coarse steps.
+    SteppedLight,
+    /// The card tilts, so its layers also shift against each other.
+    Tilt,
+}
+
+impl Motion {
+    pub(super) fn tilts(self) -> bool {
+        self == Self::Tilt
+    }
+}
+
+/// Where the parts of a card are, other than its text, in design units.
+pub(super) struct Parts {
+    pub(super) code: PlacedCode,
+    pub(super) portrait: Area,
+    /// The ground of the small text, which no light changes.
+    pub(super) panel: Area,
+    pub(super) waveform: Area,
 }
 
 /// The first moment for SVG: a picture, and the marks that go over it as outlines.

@@ -9,11 +9,14 @@ use super::draft::AgentDraft;
 use super::formats::{self, Importer};
 use super::search::{self, Exclusions};
 use super::source::{SourceFile, SourceLocation};
+use crate::card::carried;
+use crate::card::check::copy::find;
+use crate::card::check::may_be_card;
 use crate::diagnostic::Code;
 use crate::limits::{self, Size};
 use crate::system::net::{self, Network};
 use crate::system::{confinement, files, paths};
-use crate::{Diagnostic, Error, Result};
+use crate::{Diagnostic, Did, Error, Result};
 
 /// Where an A2A server publishes its card: the path since A2A 0.3, then the older path.
 const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
@@ -27,12 +30,45 @@ pub struct GatheredSource {
     /// For a file on disk.
     pub(crate) path: Option<PathBuf>,
     content: Result<(&'static Importer, Vec<AgentDraft>)>,
+    /// The file, if it is a picture or a video in no format that is imported. It may be a copy of a
+    /// card.
+    pub picture: Option<Vec<u8>>,
+    /// It is a proof alone, so no picture of it went unchecked.
+    is_proof: bool,
 }
 
 impl GatheredSource {
     /// Its format, or why it cannot be imported.
     pub fn importer(&self) -> Result<&'static Importer> {
         self.content.as_ref().map(|(importer, _)| *importer).map_err(Error::clone)
+    }
+
+    /// What the user should know before publishing its agents.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        self.importer().ok().filter(|_| !self.is_proof)?.warning()
+    }
+
+    /// Imports the proof of the card that [`Self::picture`] is a copy of, or fails with the reason.
+    pub fn replace_with_proof(&mut self, proof: Result<String>) {
+        self.is_proof = true;
+        self.content = proof.and_then(|proof| {
+            let importer = Importer::named("card")?;
+            let source = SourceFile::new(proof.as_bytes(), SourceLocation::default());
+            Ok((importer, importer.read(&source)?))
+        });
+    }
+
+    fn new(
+        name: String,
+        origin: String,
+        bytes: &[u8],
+        content: Result<(&'static Importer, Vec<AgentDraft>)>,
+    ) -> Self {
+        let picture = (content.is_err() && may_be_card(bytes) && !carried::has_proof(bytes))
+            .then(|| bytes.to_vec());
+        let is_proof =
+            content.as_ref().is_ok_and(|(it, _)| it.name == "card") && !may_be_card(bytes);
+        Self { name, origin, path: None, content, picture, is_proof }
     }
 
     pub(crate) fn drafts(&self) -> impl Iterator<Item = (&'static Importer, &AgentDraft)> {
@@ -97,12 +133,8 @@ impl Gatherer {
         let content = bytes
             .map_err(Error::clone)
             .and_then(|bytes| self.parse(&SourceFile::new(bytes, location)));
-        self.found.push(GatheredSource {
-            name: "-".to_owned(),
-            origin: "-".to_owned(),
-            path: None,
-            content,
-        });
+        let bytes = bytes.unwrap_or_default();
+        self.found.push(GatheredSource::new("-".to_owned(), "-".to_owned(), bytes, content));
     }
 
     fn parse(&self, source: &SourceFile<'_>) -> Result<(&'static Importer, Vec<AgentDraft>)> {
@@ -129,12 +161,7 @@ impl Gatherer {
             let error = Error::usage(format!("no file in the folder is {wanted}"))
                 .with_hint("name one file to see why it is not recognised");
             let name = folder.display().to_string();
-            self.found.push(GatheredSource {
-                name,
-                origin: String::new(),
-                path: None,
-                content: Err(error),
-            });
+            self.found.push(GatheredSource::new(name, String::new(), &[], Err(error)));
         }
     }
 
@@ -188,12 +215,9 @@ impl Gatherer {
         let content = source.and_then(|source| self.parse(&source));
         let origin = paths::relative(&whole, &self.out_dir);
         self.seen.insert(whole);
-        self.found.push(GatheredSource {
-            name: path.display().to_string(),
-            origin,
-            path: Some(path.clone()),
-            content,
-        });
+        let (name, bytes) = (path.display().to_string(), bytes.as_deref().unwrap_or_default());
+        let found = GatheredSource::new(name, origin, bytes, content);
+        self.found.push(GatheredSource { path: Some(path.clone()), ..found });
     }
 
     fn is_wanted(&mut self, source: &Result<SourceFile<'_>>, path: &Path) -> bool {
@@ -216,15 +240,16 @@ impl Gatherer {
     fn add_url(&mut self, named: &Url) {
         let mut network = self.network.clone();
         network.name(named);
-        let content = fetch(&network, named).and_then(|(url, bytes)| {
+        let fetched = fetch(&network, named);
+        let content = fetched.as_ref().map_err(Error::clone).and_then(|(url, bytes)| {
             let mut segments = url.path().rsplit('/').map(|segment| {
                 percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned()
             });
             let file_name = segments.next().unwrap_or_default();
             let folders: Vec<String> = segments.collect::<Vec<_>>().into_iter().rev().collect();
             let folder_name = folders.last().cloned().unwrap_or_default();
-            let neighbours = |name: &str, limit: Size| network.get(&url_beside(&url, name)?, limit);
-            let shown = net::shown(&url);
+            let neighbours = |name: &str, limit: Size| network.get(&url_beside(url, name)?, limit);
+            let shown = net::shown(url);
             let place = SourceLocation {
                 file_name: &file_name,
                 folder_name: &folder_name,
@@ -232,17 +257,22 @@ impl Gatherer {
                 url: Some(&shown),
                 neighbours: Some(&neighbours),
             };
-            self.parse(&SourceFile::new(&bytes, place))
+            self.parse(&SourceFile::new(bytes, place))
         });
         let name = net::shown(named);
         if self.seen.insert(named.as_str().into()) {
-            self.found.push(GatheredSource { origin: name.clone(), name, path: None, content });
+            let bytes = fetched.as_ref().map_or(&[][..], |(_, bytes)| bytes);
+            self.found.push(GatheredSource::new(name.clone(), name, bytes, content));
         }
     }
 }
 
-/// Downloads a URL. For a URL that ends in a slash, first looks for the server's A2A card.
+/// Downloads a URL. For the address in a card's QR code, or of an agent's page, it downloads the
+/// agent's proof or card. For a URL that ends in a slash, it first looks for the server's A2A card.
 fn fetch(network: &Network, url: &Url) -> Result<(Url, Vec<u8>)> {
+    if let Some(Ok(key)) = url.fragment().map(|key| Did::parse(&format!("did:key:{key}"))) {
+        return find::published(network, url, &key);
+    }
     if url.path().ends_with('/') {
         for card in WELL_KNOWN.iter().filter_map(|path| url.join(&format!(".{path}")).ok()) {
             let response = network.request(&card, limits::IMPORT)?;
@@ -251,7 +281,8 @@ fn fetch(network: &Network, url: &Url) -> Result<(Url, Vec<u8>)> {
             }
         }
     }
-    Ok((url.clone(), network.get(url, limits::IMPORT)?))
+    let bytes = network.get(url, limits::IMPORT)?;
+    if find::is_page(&bytes) { find::card_of_page(network, url) } else { Ok((url.clone(), bytes)) }
 }
 
 fn url_beside(url: &Url, name: &str) -> Result<Url> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{Diagnostic, Error, Result};
 
-/// The result of verifying a persona or a card. Only [`Verdict::Verified`] passes.
+/// The result of verifying a persona or a card. Only `Verified` and `Matches` pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -27,12 +27,16 @@ pub enum Verdict {
     Invalid,
     /// A registry that the reader trusts has revoked the key.
     Revoked,
+    /// The picture is a copy with no proof, and the card in it is the signed persona's card.
+    Matches,
+    /// The picture is a copy with no proof, and the card in it is not the signed persona's card.
+    Differs,
 }
 
 impl Verdict {
     /// Whether the file can be believed. `openagent verify` exits 0 exactly when this is true.
     pub fn passes(self) -> bool {
-        self == Self::Verified
+        matches!(self, Self::Verified | Self::Matches)
     }
 }
 
@@ -42,12 +46,15 @@ pub enum Finding {
     Revoked,
     Broken,
     Forged,
+    Differs,
     Unsigned,
     QrOnly,
     /// A claim on the card, or a registry's answer, that the reader could not confirm.
     Unconfirmed,
     /// A part that the file shows or plays was not checked, such as a video's sound.
     ShownUnchecked,
+    /// The file is a copy of a card, so what lies around the card was not checked.
+    Copy,
     /// A part that the file does not show was not checked, such as a face that is not at hand.
     UnshownUnchecked,
 }
@@ -72,6 +79,11 @@ impl Findings {
         self.0.extend(more);
     }
 
+    /// The lower, the graver. It is highest when nothing was found.
+    pub fn rank(&self) -> usize {
+        self.0.iter().map(|(finding, _)| *finding as usize).min().unwrap_or(usize::MAX)
+    }
+
     /// The gravest finding decides. With `strict`, nothing at all may be unchecked.
     pub fn judge(&self, strict: bool) -> Judgement {
         let gravest = self.0.iter().min_by_key(|(finding, _)| *finding);
@@ -79,11 +91,13 @@ impl Findings {
             Some(Finding::Revoked) => Verdict::Revoked,
             Some(Finding::Broken) => Verdict::Broken,
             Some(Finding::Forged) => Verdict::Forged,
+            Some(Finding::Differs) => Verdict::Differs,
             Some(Finding::Unsigned) => Verdict::Unsigned,
             Some(Finding::QrOnly) => Verdict::QrOnly,
             Some(Finding::Unconfirmed) => Verdict::Unconfirmed,
             Some(Finding::ShownUnchecked) => Verdict::PartlyVerified,
-            Some(Finding::UnshownUnchecked) if strict => Verdict::PartlyVerified,
+            Some(Finding::Copy | Finding::UnshownUnchecked) if strict => Verdict::PartlyVerified,
+            Some(Finding::Copy) => Verdict::Matches,
             Some(Finding::UnshownUnchecked) | None => Verdict::Verified,
         };
         let unchecked = self.0.iter().filter(|(finding, _)| *finding >= Finding::Unconfirmed);

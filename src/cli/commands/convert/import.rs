@@ -21,6 +21,7 @@ Examples:
   openagent import .claude/agents --out-dir cast
   openagent import . --out-dir cast --exclude 'drafts/' --dry-run
   openagent import https://agent.example.com --from a2a
+  openagent import https://example.com/cast/agents/nova/
 
 Importing again updates what came from the source, and keeps each identity and your own edits.")]
 pub(in crate::cli) struct Args {

@@ -29,11 +29,15 @@ impl Corner {
 pub(super) fn find(shades: &Shades, threshold: f32) -> Vec<Corner> {
     let mut search = Search { shades, threshold, steps_left: limits::QR_STEPS };
     let (mut corners, mut edges) = (Vec::<Corner>::new(), Vec::new());
-    for (y, row) in shades.rows().enumerate() {
+    // The middle of a corner is three modules tall, so every other row is enough.
+    for (y, row) in shades.rows().enumerate().step_by(2) {
         edges.clear();
-        let mut before = 255.0;
-        for (x, shade) in row.iter().map(|&shade| f32::from(shade)).chain([255.0]).enumerate() {
-            edges.extend(crossing(before, shade, threshold).map(|share| x as f32 - 1.0 + share));
+        let (mut before, limit) = (255, threshold as u8);
+        for (x, &shade) in row.iter().chain(&[255]).enumerate() {
+            if (before < limit) != (shade < limit) {
+                let share = crossing(before.into(), shade.into(), threshold);
+                edges.extend(share.map(|share| x as f32 - 1.0 + share));
+            }
             before = shade;
         }
         // The row starts light, so every other edge begins a dark run.

@@ -2,17 +2,36 @@
 
 use super::corners::Corner;
 use super::shades::{Point, Shades};
+use crate::check::perspective::Perspective;
+use crate::qr::MODULE;
 
-/// Decodes the QR code with these corners. The corners' spacing gives the code's size only roughly,
-/// so three versions are tried.
-pub(super) fn decode(shades: &Shades, threshold: f32, corners: [Corner; 3]) -> Option<String> {
-    let [first, second, third] = corners;
+/// Decodes the QR code with these corners, and gives its place as a `Sighting` has it. The corners'
+/// spacing gives the code's size only roughly, so three versions are tried.
+pub(super) fn decode(
+    shades: &Shades,
+    threshold: f32,
+    [first, mut second, mut third]: [Corner; 3],
+) -> Option<(String, Perspective)> {
+    let from_first = |to: Corner| [0, 1].map(|axis| to.middle[axis] - first.middle[axis]);
+    if from_first(second)[0] * from_first(third)[1] < from_first(second)[1] * from_first(third)[0] {
+        (second, third) = (third, second);
+    }
+    let corners = [first, second, third];
     let modules_to = |to: Corner| 2.0 * first.distance(to.middle) / (first.module + to.module);
     let version = ((modules_to(second) + modules_to(third)) / 2.0 - 10.0) / 4.0;
     let version = (version.round() as usize).max(2);
     [version, version + 1, version - 1].into_iter().find_map(|version| {
         let flat = Grid { corners, size: 17 + 4 * version, weights: [1.0; 3] };
-        flat.read(shades, threshold).or_else(|| flat.in_perspective(shades).read(shades, threshold))
+        let text = flat
+            .read(shades, threshold)
+            .or_else(|| flat.in_perspective(shades).read(shades, threshold))?;
+        let span = (flat.size - 7) as f32 * MODULE;
+        let ([a, c], [b, d]) = (from_first(second), from_first(third));
+        let [x, y] = flat.place(flat.size as f32 - 0.5, flat.size as f32 - 0.5);
+        Some((
+            text,
+            Perspective([[a / span, b / span, x], [c / span, d / span, y], [0.0, 0.0, 1.0]]),
+        ))
     })
 }
 
@@ -41,9 +60,21 @@ impl Grid {
     }
 
     fn read(&self, shades: &Shades, threshold: f32) -> Option<String> {
-        let is_dark = |x: usize, y: usize| shades.at(self.place(x as f32, y as f32)) < threshold;
-        let modules = rqrr::SimpleGrid::from_func(self.size, is_dark);
-        rqrr::Grid::new(modules).decode().ok().map(|(_, text)| text)
+        // With a margin of one module.
+        let side = self.size + 2;
+        let place = |at: usize| self.place((at % side) as f32 - 1.0, (at / side) as f32 - 1.0);
+        let levels: Vec<f32> = (0..side * side).map(|at| shades.at(place(at))).collect();
+        // A blur mixes each module with its four neighbours, so the later tries take some back out.
+        [0.0, 0.1, 0.18].into_iter().find_map(|share| {
+            let is_dark = |x: usize, y: usize| {
+                let at = (y + 1) * side + x + 1;
+                let around =
+                    levels[at - 1] + levels[at + 1] + levels[at - side] + levels[at + side];
+                levels[at] - share * (around - 4.0 * threshold) < threshold
+            };
+            let modules = rqrr::SimpleGrid::from_func(self.size, is_dark);
+            rqrr::Grid::new(modules).decode().ok().map(|(_, text)| text)
+        })
     }
 
     /// The grid bent to pass through the small square near the fourth corner.

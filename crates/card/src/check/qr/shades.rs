@@ -1,9 +1,6 @@
 //! A picture as shades from 0 to 255, with interpolation between pixels.
 
-use image::{DynamicImage, GenericImageView};
-
-/// A larger picture is searched at half its size.
-const MOST_PIXELS: usize = 16_000_000;
+use crate::draw::scene::Pixels;
 
 /// A place in pixels, where the first pixel's middle is `[0, 0]`.
 pub(super) type Point = [f32; 2];
@@ -15,18 +12,22 @@ pub(super) struct Shades {
 }
 
 impl Shades {
-    /// Takes each pixel's green channel, as it would look over a black background.
-    pub(super) fn of(picture: &DynamicImage) -> Self {
-        let (width, height) = (picture.width() as usize, picture.height() as usize);
-        let step = if width * height > MOST_PIXELS { 2 } else { 1 };
-        let (width, height) = (width / step, height / step);
-        let mut values = Vec::with_capacity(width * height);
-        for y in 0..height {
-            values.extend((0..width).map(|x| {
-                let [_, green, _, alpha] =
-                    picture.get_pixel((x * step) as u32, (y * step) as u32).0;
-                (u16::from(green) * u16::from(alpha) / 255) as u8
-            }));
+    /// Averages the green of each square of `step` pixels.
+    pub(super) fn of(picture: Pixels<'_>, step: usize) -> Self {
+        let (width, height) = ((picture.width / step).max(1), (picture.height() / step).max(1));
+        let (mut values, mut sums) = (Vec::with_capacity(width * height), vec![0_u16; width]);
+        for rows in picture.pixels.chunks(step * picture.width).take(height) {
+            if step == 1 {
+                values.extend(rows.iter().map(|pixel| pixel[1]));
+                continue;
+            }
+            sums.fill(0);
+            for row in rows.chunks(picture.width) {
+                for (sum, run) in sums.iter_mut().zip(row.chunks(step)) {
+                    run.iter().for_each(|pixel| *sum += u16::from(pixel[1]));
+                }
+            }
+            values.extend(sums.iter().map(|&sum| (sum / (step * step) as u16) as u8));
         }
         Self { values, width, height }
     }

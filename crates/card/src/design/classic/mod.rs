@@ -12,11 +12,13 @@ mod shimmer;
 use self::compose::Layers;
 use self::layout::Layout;
 use self::portrait::DecodedFace;
-use super::{Drawing, Input, Outlines, ShownFace};
+use super::{Drawing, Input, Motion, Outlines, Parts, ShownFace};
 use crate::decode::decode;
+use crate::draw::mark::Area;
 use crate::draw::scene::Scene;
 use crate::page::Placed;
-use crate::{Error, Result};
+use crate::sheet::Sheet;
+use crate::{Error, Result, qr};
 
 pub(super) const ABILITIES: super::Abilities = super::Abilities {
     tilts: false,
@@ -69,6 +71,26 @@ impl Drawing for Classic<'_> {
         // A large photograph is freed before the scene takes its own memory.
         drop(self);
         Ok(Box::new(layers.scene(is_animated)))
+    }
+
+    fn parts(&self) -> Option<Parts> {
+        let (window, art) = (self.layout.frame.window(), self.layout.art);
+        let (left, top) = match self.layout.frame.sheet {
+            Sheet::Card => (window.x, self.layout.name.bottom()),
+            Sheet::Preview => (art.right() + 6.0, window.y),
+        };
+        Some(Parts {
+            code: qr::Code::of_key(self.input.claims.did?)?.placed_on(self.layout.qr?),
+            portrait: art,
+            panel: Area::new(left, top, window.right() - left, window.bottom() - top).grown(-12.0),
+            waveform: self.layout.waveform,
+        })
+    }
+
+    fn face_on(&self, _: Motion, width: u32) -> Result<Box<dyn Scene>> {
+        let options = self.input.options.clone().width(width);
+        let layers = Layers::new(self.input.claims, &self.layout, &self.face, &options)?;
+        Ok(Box::new(layers.scene(true)))
     }
 
     fn outlines(self: Box<Self>) -> Result<Outlines> {

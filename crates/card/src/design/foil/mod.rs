@@ -21,14 +21,14 @@ use self::layout::Layout;
 use self::placement::Placement;
 use self::subject::Picture;
 use self::turning::Turning;
-use super::{Drawing, Input, Outlines, ShownFace};
+use super::{Drawing, Input, Motion, Outlines, Parts, ShownFace};
 use crate::draw::mark::Area;
 use crate::draw::math::{cos, sin};
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
 use crate::page::Placed;
 use crate::portrait::Backdrop;
 use crate::portrait::packed::PackedPortrait;
-use crate::{Diagnostic, Error, Result, limits};
+use crate::{CardFormat, CardOptions, Diagnostic, Error, Result, limits};
 
 pub(super) const ABILITIES: super::Abilities = super::Abilities {
     tilts: true,
@@ -103,13 +103,16 @@ impl<'a> Foil<'a> {
     }
 
     fn flat(&self, purpose: Purpose) -> Result<Flat> {
-        Flat::new(self.input, &self.layout, &self.picture, purpose)
-            .ok_or_else(|| Error::io("the picture could not be scaled"))
+        Flat::new(self.input, &self.layout, &self.picture, purpose).ok_or_else(not_scaled)
     }
 
     fn is_tilted(&self) -> bool {
         self.input.options.is_tilted(self.input.claims.credentials.tier)
     }
+}
+
+fn not_scaled() -> Error {
+    Error::io("the picture could not be scaled")
 }
 
 impl Drawing for Foil<'_> {
@@ -145,10 +148,45 @@ impl Drawing for Foil<'_> {
     }
 
     fn shows_filling(&self) -> bool {
-        let (Some(packed), Picture::Portrait(_, placement)) = (&self.packed, &self.picture) else {
-            return false;
+        self.packed.as_ref().is_some_and(|it| it.lacks_any(|part| self.shows_of_portrait(part)))
+    }
+
+    fn shows_of_portrait(&self, part: Area) -> bool {
+        matches!(&self.picture, Picture::Portrait(_, at) if at.shows(&self.layout.shape, part))
+    }
+
+    fn parts(&self) -> Option<Parts> {
+        let (shape, window) = (&self.layout.shape, self.layout.shape.window());
+        let (left, top) = match shape.nameplate {
+            Some(plate) => (window.x, plate.bottom()),
+            None => (shape.art().right() + 6.0, window.y),
         };
-        packed.lacks_any(|part| placement.shows(&self.layout.shape, part))
+        Some(Parts {
+            code: self.layout.code.clone()?,
+            portrait: shape.clear_art(),
+            panel: Area::new(left, top, window.right() - left, window.bottom() - top).grown(-12.0),
+            waveform: self.layout.waveform,
+        })
+    }
+
+    fn motions(&self) -> &'static [Motion] {
+        match crate::moves(self.input.claims.credentials.tier) {
+            true => &[Motion::Light, Motion::Tilt, Motion::ShortLight, Motion::SteppedLight],
+            false => &[Motion::Light, Motion::Tilt, Motion::SteppedLight],
+        }
+    }
+
+    fn face_on(&self, motion: Motion, width: u32) -> Result<Box<dyn Scene>> {
+        let format = match motion {
+            Motion::Light | Motion::Tilt => CardFormat::Png,
+            Motion::ShortLight => CardFormat::Webp,
+            Motion::SteppedLight => CardFormat::Gif,
+        };
+        let options = &CardOptions { format, ..self.input.options.clone() };
+        let has_depth = motion.tilts();
+        let purpose = Purpose { width, has_depth, is_printed: true };
+        let flat = Flat::new(Input { options, ..self.input }, &self.layout, &self.picture, purpose);
+        Ok(Box::new(FaceOn { flat: flat.ok_or_else(not_scaled)?, held: None, has_depth }))
     }
 
     fn scene(self: Box<Self>, _: bool) -> Result<Box<dyn Scene>> {
@@ -160,7 +198,7 @@ impl Drawing for Foil<'_> {
         if !self.is_tilted() {
             let held = options.held.map(|[x, y]| Pose { light: (x, y), depth: Some((x, y)) });
             let flat = self.flat(Purpose { width, has_depth: held.is_some(), is_printed: true })?;
-            return Ok(Box::new(FaceOn { flat, held }));
+            return Ok(Box::new(FaceOn { flat, held, has_depth: false }));
         }
         // Drawing the flat card larger than it is shown keeps the text steady as the card turns.
         let larger = if width <= 1200 { width * 5 / 4 } else { width };
@@ -195,6 +233,8 @@ struct FaceOn {
     flat: Flat,
     /// If set, every frame uses this pose.
     held: Option<Pose>,
+    /// The layers shift as they do on a card that turns.
+    has_depth: bool,
 }
 
 impl Scene for FaceOn {
@@ -207,7 +247,8 @@ impl Scene for FaceOn {
     }
 
     fn draw(&self, canvas: &mut Canvas, moment: Moment) {
-        self.flat.draw(canvas.pixmap_mut(), self.held.unwrap_or(Pose::at(moment)), Some(moment));
+        let moving = Pose { depth: self.has_depth.then(|| tilt_at(moment)), ..Pose::at(moment) };
+        self.flat.draw(canvas.pixmap_mut(), self.held.unwrap_or(moving), Some(moment));
     }
 
     fn pixels_of(&self, area: Area, _: Moment) -> PixelRect {

@@ -24,6 +24,15 @@ pub struct Memory {
 }
 
 impl Registries {
+    /// Records where the index of a registry that the caller fetched is, and so where its personas
+    /// are. Any address but an http or https one is ignored.
+    pub fn set_address(&mut self, name: &str, url: Option<&str>) {
+        let status = self.statuses.iter_mut().rfind(|status| status.source.name == name);
+        if let Some((status, url)) = status.zip(url.and_then(crate::system::net::web_url)) {
+            status.source.index = source::Location::Web(url);
+        }
+    }
+
     /// Adds a registry under the same rules as the command line. `answer` is the index and its
     /// signature, or the error from fetching them. A registry that does not verify confers nothing,
     /// and leaves every key unconfirmed.

@@ -13,7 +13,7 @@ use crate::system::files;
 use crate::system::net::Network;
 use crate::text::{near_matches, shorten};
 use crate::trust::provenance;
-use crate::{Diagnostic, Error, ErrorKind, Persona, Result};
+use crate::{Diagnostic, Did, Error, ErrorKind, Persona, Result};
 
 /// A served persona whose signature verifies, and which is the one that the index promises.
 pub struct Fetched {
@@ -57,6 +57,18 @@ impl Registries {
             );
         }
         Ok(fetched)
+    }
+
+    /// The name of a registry that serves the persona with this key, and that persona.
+    pub fn fetch_pack_of(&self, did: &Did, network: &Network) -> Option<Result<(&str, Fetched)>> {
+        let mut served = self.statuses.iter().rev().filter(|status| status.source.has_address());
+        served.find_map(|status| {
+            let (name, contents) = (status.source.name.as_str(), status.catalogue()?);
+            let has_key = |pack: &&Pack| contents.did_of(&pack.slug) == Some(did.as_str());
+            let pack = contents.packs().iter().find(has_key)?;
+            let fetched = fetch(&status.source.index, contents, pack, network);
+            Some(fetched.map(|it| (name, it)).map_err(|e| e.about(format!("registry '{name}'"))))
+        })
     }
 }
 

@@ -137,6 +137,11 @@ impl Source {
         Self::new(name, Kind::Own, Location::File(PathBuf::new()), key)
     }
 
+    /// False for an index that is bundled, or was given as bytes.
+    pub(super) fn has_address(&self) -> bool {
+        !matches!(&self.index, Location::File(path) if path.as_os_str().is_empty())
+    }
+
     pub(super) fn built_in(environment: &Environment) -> Result<Self> {
         let url = environment.variable("OPENAGENT_ANCHOR_URL").unwrap_or(BUILT_IN_URL);
         let index = Location::parse(url, Path::new(""), environment)

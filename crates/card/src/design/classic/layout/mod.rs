@@ -31,7 +31,6 @@ pub(super) struct Layout {
     pub(super) texts: Vec<Placed>,
     pub(super) name: Area,
     pub(super) waveform: Area,
-    #[cfg(test)]
     pub(super) qr: Option<Area>,
     /// The portrait's window, including the part that fades into the panel.
     pub(super) art: Area,
@@ -75,16 +74,7 @@ pub(super) fn lay_out(
         Sheet::Card => Area { height: (name.y + (FADE.1 + 2.0) - THICKNESS).round(), ..window },
         Sheet::Preview => Area { width: DIVIDER - THICKNESS, ..window },
     };
-    Layout {
-        frame,
-        marks: page.marks,
-        texts: page.texts,
-        name,
-        waveform,
-        #[cfg(test)]
-        qr,
-        art,
-    }
+    Layout { frame, marks: page.marks, texts: page.texts, name, waveform, qr, art }
 }
 
 /// Stands in for the QR code, since a code would make a preview look like a real card.

@@ -33,6 +33,7 @@ pub(super) struct Layout {
     pub(super) heading_width: f32,
     pub(super) waveform: Area,
     pub(super) qr: Option<Area>,
+    pub(super) code: Option<qr::PlacedCode>,
     /// Why the QR code does not hold the address that the persona names.
     pub(super) url_warning: Option<Diagnostic>,
 }
@@ -61,6 +62,7 @@ pub(super) fn lay_out(input: Input<'_>) -> Layout {
         (Some(plate), None) => preview_plate(&mut page, plate, &styles),
         (None, _) => {}
     }
+    let placed_code = code.as_ref().zip(qr).map(|(code, plate)| code.placed_on(plate));
     let left = if sheet == Sheet::Card { inner.x } else { DIVIDER + 34.0 };
     let mut column = Column { left, right: inner.right(), cursor: foot + 3.0, qr };
     if let Some(host) = code.and_then(|code| code.host) {
@@ -85,6 +87,7 @@ pub(super) fn lay_out(input: Input<'_>) -> Layout {
         heading_width: widest.width,
         waveform,
         qr,
+        code: placed_code,
         url_warning,
     }
 }
