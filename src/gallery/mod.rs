@@ -79,8 +79,10 @@ impl Site {
     /// Whether the card's QR code could open the agent's page, and does not.
     pub(crate) fn qr_could_open(&self, profile: &Profile, slug: &Slug) -> bool {
         let (Some(did), Some(url)) = (profile.did(), self.url(slug)) else { return false };
-        self.design.abilities().links_to_page
-            && crate::card::qr_could_open(did, profile.persona(), &url)
+        let could_open = |url: &str| crate::card::qr_could_open(did, profile.persona(), url);
+        // The front page leads to the agent's page too.
+        let front = self.base_url.as_ref().map_or("", Url::as_str);
+        self.design.abilities().links_to_page && could_open(&url) && could_open(front)
     }
 
     /// Each picture that an agent of this tier has, by its name in the agent's folder.

@@ -17,6 +17,9 @@ const LEAST_LIKENESS_OF_PHOTOGRAPH: f32 = 0.55;
 const LEAST_SCALE: f32 = 0.35;
 /// The most blur, in design units, at which one changed letter is still well over its limit.
 const MOST_BLUR: f32 = 1.7;
+/// A small copy may have only this much blur for each pixel to a design unit, since a codec also
+/// takes the last detail from its letters.
+const MOST_BLUR_FOR_SCALE: f32 = 3.3;
 /// A cell is over its limit from a score of 1. It counts as changed from this score, plus
 /// a margin for the copy's noise and for its blur. Between the two, the copy is unconfirmed.
 const CHANGED: f32 = 1.25;
@@ -89,9 +92,10 @@ pub(super) fn assess(look: &Look<'_>, comparison: &Comparison) -> Assessment {
     }
     let mut changed =
         CHANGED + NOISE_MARGIN * comparison.noise + BLUR_MARGIN * comparison.blur.min(1.0);
+    let most_blur = MOST_BLUR.min(MOST_BLUR_FOR_SCALE * scale);
     let faults = [
         (scale < LEAST_SCALE, "the card is too small to show one changed digit"),
-        (comparison.blur > MOST_BLUR, "the card is too blurred to show one changed digit"),
+        (comparison.blur > most_blur, "the card is too blurred to show one changed digit"),
         (comparison.is_cropped, "the card is cropped, and what is cut off may show anything"),
         (comparison.has_lost_colour, "the card's colours: the copy is in black and white"),
     ];
