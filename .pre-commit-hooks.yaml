@@ -14,3 +14,11 @@
   # Either side can drift, and a deleted file is never passed to a hook.
   pass_filenames: false
   always_run: true
+- id: openagent-sync
+  name: Check that the OpenAgent team is in step
+  description: Fail if a persona, a block or the site is out of step with openagent.toml and the agents' sources.
+  language: rust
+  entry: openagent sync
+  args: [--check]
+  pass_filenames: false
+  always_run: true

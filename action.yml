@@ -14,6 +14,9 @@ inputs:
   applied:
     description: Whether to check too that each persona's block, in AGENTS.md or the agent's own file, is up to date (true or false).
     default: "false"
+  team:
+    description: For a repository with an openagent.toml. `check` fails if the team is out of step, and `sync` brings it into step.
+    default: ""
 
 runs:
   using: composite
@@ -59,6 +62,8 @@ runs:
       if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
+        # The dependencies' build scripts have no use for the team's keys.
+        unset OPENAGENT_KEYS
         cd "$GITHUB_ACTION_PATH"
         toolchain=$(sed -n 's/^rust-version = "\([0-9.]*\)".*/\1/p' Cargo.toml)
         rustup toolchain install "$toolchain" --profile minimal --no-self-update
@@ -80,7 +85,15 @@ runs:
         FILES: ${{ inputs.files }}
         STRICT: ${{ inputs.strict }}
         APPLIED: ${{ inputs.applied }}
+        TEAM: ${{ inputs.team }}
       run: |
+        echo "$RUNNER_TEMP/openagent/bin" >> "$GITHUB_PATH"
+        case "${TEAM:-}" in
+          check) exec "$RUNNER_TEMP/openagent/bin/openagent" sync --check --format github ;;
+          sync) exec "$RUNNER_TEMP/openagent/bin/openagent" sync --format github ;;
+          "") ;;
+          *) echo "::error::team must be check or sync"; exit 2 ;;
+        esac
         options=(--format github)
         case "$STRICT" in
           true) options+=(--strict) ;;
@@ -104,7 +117,6 @@ runs:
             paths+=($line)
           fi
         done <<< "$FILES"
-        echo "$RUNNER_TEMP/openagent/bin" >> "$GITHUB_PATH"
         "$RUNNER_TEMP/openagent/bin/openagent" validate "${options[@]}" -- "${paths[@]:-.}"
         if [[ "$APPLIED" == true ]]; then
           "$RUNNER_TEMP/openagent/bin/openagent" apply --check --format github -- "${paths[@]:-.}"

@@ -164,6 +164,11 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         Code::UnknownVoice => format!("{hint}, with --voice"),
         Code::UnknownLanguage => format!("{hint}, with --language or --voice"),
         Code::LanguageNotTaken => format!("--language is for --provider local; {hint}"),
+        Code::NoTeam => "`openagent init --team` writes one".to_owned(),
+        Code::AgentVanished => format!(
+            "{hint}; if it was renamed and rewritten at once, keep its block and pass --renamed {}",
+            quoted(found.facts.get("id")?)
+        ),
         Code::BadVerifier => format!("--verifier: {hint}"),
         Code::BadBaseUrl => format!("--base-url: {hint}"),
         _ => return None,

@@ -6,7 +6,7 @@ use clap::Command;
 const GROUPS: [(&str, &str); 7] = [
     ("Start here", "init import card verify"),
     ("Refine a persona", "preview doctor validate mint tier"),
-    ("Put it to work", "apply mcp export speak flow gallery"),
+    ("Put it to work", "sync apply mcp export speak flow gallery"),
     ("Look after keys", "keys keygen sign address id"),
     ("Establish trust", "org registry handshake receipt delegation"),
     ("Build on the standard", "schema conformance badge"),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Registry, Site, Slug};
+use super::{Past, Registry, Site, Slug};
 use crate::persona::fields::Parent;
 use crate::profile::rank::Rank;
 use crate::system::net::web_url;
@@ -23,6 +23,8 @@ pub(crate) struct Agent {
     /// Its folder within the site, ending in a slash.
     pub(super) folder: String,
     pub(super) has_tilts: bool,
+    /// The pages of its former ids.
+    pub(super) former_pages: Vec<String>,
     /// Its signature, if that verifies.
     pub(super) signature: Option<String>,
     pub(super) collaborators: Vec<String>,
@@ -39,6 +41,7 @@ impl Agent {
         slug: &Slug,
         registry: Option<&Registry>,
         has_proof: bool,
+        past: Option<&Past>,
     ) -> Self {
         let (persona, rank) = (profile.persona(), Rank::of(profile));
         let (fields, folder, source) = (persona.fields(), slug.path(""), slug.copy_name(persona));
@@ -78,6 +81,8 @@ impl Agent {
             "did": profile.did(),
             "registry": registry,
             "check": check,
+            "retired": past.is_some_and(|past| past.is_retired),
+            "earlier": past.map_or(&[][..], |past| &past.earlier),
             "friendly_id": profile.friendly_id(),
             "badges": profile.badge_names(),
             "completeness": persona.completeness(),
@@ -103,6 +108,7 @@ impl Agent {
             name,
             rank,
             folder,
+            former_pages: slug.former_paths("index.html").collect(),
             has_tilts: site.has_tilts(profile.tier()),
             view,
         }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Site, verifier};
@@ -56,6 +57,35 @@ impl SiteFolder {
             Some(input) => refuse(format!("the input {} is inside the gallery", input.display())),
             None => Ok(()),
         }
+    }
+
+    /// The files that the last build left and that are no longer `planned`, and those that someone
+    /// has changed or removed since. It writes nothing.
+    pub(crate) fn survey(
+        root: &Path,
+        planned: &BTreeSet<String>,
+    ) -> Result<Vec<(String, &'static str)>> {
+        let manifest = files::join_without_links(root, MANIFEST)?;
+        if !manifest.exists() {
+            return Ok(Vec::new());
+        }
+        let listed: BTreeMap<String, Value> =
+            encoding::json(&files::read(&manifest, limits::MANIFEST)?)
+                .map_err(|it| it.about(manifest.display()))?;
+        let fault = |(path, noted): (String, Value)| {
+            let why = if !planned.contains(&path) && path != "map.html" {
+                "it belongs to no agent of the team"
+            } else if Some(noted.as_str().unwrap_or("unfinished"))
+                != fingerprint(&root.join(&path)).as_deref()
+            {
+                "it is not as the last build left it"
+            } else {
+                return None;
+            };
+            Some((path, why))
+        };
+        let ours: Vec<_> = listed.into_iter().filter(|(path, _)| is_gallery_file(path)).collect();
+        Ok(ours.into_par_iter().filter_map(fault).collect())
     }
 
     /// Waits for any other build, then lists every planned file in the manifest before one is
@@ -230,7 +260,7 @@ fn is_gallery_file(path: &str) -> bool {
         })
     };
     match path.split('/').collect::<Vec<_>>()[..] {
-        ["index.html" | "map.html"] => true,
+        ["index.html" | "map.html" | "openagent.json"] | [".well-known", "openagent.json"] => true,
         ["assets", _] => super::pages::ASSETS.iter().any(|(asset, _)| *asset == path),
         ["proofs", name] => is_proof(name),
         ["agents", slug, "proofs", name] => is_slug(slug) && is_proof(name),

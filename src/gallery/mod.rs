@@ -23,6 +23,7 @@ pub(crate) use self::slug::Slug;
 use self::verifier::CheckSite;
 use crate::diagnostic::Code;
 use crate::system::net::web_url;
+use crate::trust::org::{OrgDocument, WebDid};
 use crate::{CardFormat, CardOptions, Design, Error, Persona, Profile, Result, Tier};
 
 const THUMBNAIL_WIDTH: u32 = 360;
@@ -30,6 +31,17 @@ const THUMBNAIL_WIDTH: u32 = 360;
 const TILTS: &str = "tilts.jpg";
 /// The widest that the page shows the card. Its cells end where JPEG's blocks do.
 const TILTS_WIDTH: u32 = 480;
+
+/// What a team's site knows of an agent besides its persona.
+#[derive(Clone)]
+pub(crate) struct Past {
+    /// The proof to publish, with the earlier versions in it.
+    pub(crate) proof: String,
+    pub(crate) is_retired: bool,
+    pub(crate) former_ids: Vec<String>,
+    /// The name and the date of each earlier version.
+    pub(crate) earlier: Vec<(String, String)>,
+}
 
 pub(crate) struct Site {
     title: String,
@@ -71,6 +83,12 @@ impl Site {
         self.design.abilities().tilts && crate::card::moves(tier)
     }
 
+    /// Where the site keeps an organisation's document, if the document's address is in the site.
+    pub(crate) fn document_path(&self, document: &OrgDocument) -> Option<String> {
+        let url = WebDid::parse(&document.did).ok()?.document_url();
+        Some(url.as_str().strip_prefix(self.base_url.as_ref()?.as_str())?.to_owned())
+    }
+
     /// The address of an agent's page, if the site's is known.
     pub(crate) fn url(&self, slug: &Slug) -> Option<String> {
         self.base_url.as_ref().map(|base| format!("{base}{}", slug.path("")))
@@ -105,7 +123,7 @@ impl Site {
     }
 
     /// Every file that the site may have but the map, which it has only if its agents have ties.
-    pub(crate) fn files(&self, personas: &[Persona], slugs: &[Slug]) -> BTreeSet<String> {
+    pub(crate) fn files(&self, personas: &[&Persona], slugs: &[Slug]) -> BTreeSet<String> {
         let shared = pages::ASSETS.iter().map(|(path, _)| *path).chain(["index.html"]);
         let mut files: BTreeSet<String> = shared.map(str::to_owned).collect();
         files.extend(self.verifier_files().map(|(path, _)| path.clone()));
@@ -119,6 +137,7 @@ impl Site {
             files.extend(names.iter().map(|name| slug.path(name)));
             files.insert(slug.path(&slug.copy_name(persona)));
             files.extend(slug.proof_paths());
+            files.extend(slug.former_paths("index.html").chain(slug.former_paths("card.png")));
         }
         files
     }
@@ -144,7 +163,7 @@ fn is_plain(url: &Url) -> bool {
     url.username().is_empty() && extras.iter().all(Option::is_none)
 }
 
-fn folder_url(text: &str) -> Result<Url> {
+pub(crate) fn folder_url(text: &str) -> Result<Url> {
     let mut url = web_url(text).filter(is_plain).ok_or_else(|| {
         Error::usage("the base URL must be an http or https address, with no query or password")
             .with_code(Code::BadBaseUrl)

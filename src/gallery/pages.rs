@@ -18,12 +18,13 @@ use crate::text::{count, escape_markup, one_line, shorten};
 use crate::{Error, Result};
 
 /// The `.html` in each name turns on escaping.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("layout.html", asset!("gallery/layout.html")),
     ("parts.html", asset!("gallery/parts.html")),
     ("index.html", asset!("gallery/index.html")),
     ("agent.html", asset!("gallery/agent.html")),
     ("back.html", asset!("gallery/back.html")),
+    ("moved.html", asset!("gallery/moved.html")),
     ("map.html", asset!("gallery/map.html")),
 ];
 
@@ -79,6 +80,10 @@ pub(super) fn write(site: &Site, agents: &[Agent], folder: &mut SiteFolder) -> R
         folder.write(path, bytes)?;
     }
     agents.par_iter().enumerate().try_for_each(|(node, agent)| {
+        for page in &agent.former_pages {
+            let context = context! { root => "../../", address => agent.folder.as_str(), heading => agent.name.as_str(), cover => pages.views[node].clone() };
+            folder.write(page, pages.render("moved.html", context)?.as_bytes())?;
+        }
         folder.write(&format!("{}index.html", agent.folder), pages.agent(node)?.as_bytes())
     })?;
     if !groups.is_empty() {
@@ -156,6 +161,7 @@ impl Pages<'_> {
         );
         let behavior = one_line(agent.view["behavior"].as_str().unwrap_or_default());
         let warning = match agent.rank {
+            _ if agent.view["retired"] == true => "Retired. ".to_owned(),
             Rank::Graded(_) => String::new(),
             doubtful => format!("{}. ", doubtful.label()),
         };

@@ -16,12 +16,15 @@ pub(crate) struct Slug {
     key: Option<Did>,
     /// No earlier persona has that key.
     is_first_with_key: bool,
+    /// The folders that the agent had under its earlier ids, which still lead to it.
+    former: Vec<String>,
 }
 
 impl Slug {
     /// The id, numbered where ids repeat. No id holds an underscore, so a number cannot clash.
-    pub(crate) fn for_each(personas: &[Persona]) -> Vec<Self> {
-        let signer = |persona| Some(provenance::verify(persona, None).verified()?.did().clone());
+    pub(crate) fn for_each(personas: &[&Persona]) -> Vec<Self> {
+        let signer =
+            |persona: &&Persona| Some(provenance::verify(persona, None).verified()?.did().clone());
         let keys: Vec<Option<Did>> = personas.iter().map(signer).collect();
         let mut order: Vec<usize> = (0..personas.len()).collect();
         // Signed personas choose first, so that a forged copy never takes over the original's address.
@@ -35,9 +38,27 @@ impl Slug {
             let is_bare = count == 1 && !is_windows_device(id);
             let text = if is_bare { file_stem(id) } else { format!("{}_{count}", file_stem(id)) };
             let (key, is_first_with_key) = (keys[at].clone(), seen.insert(&keys[at]));
-            slugs[at] = Self { text, is_repeat: count > 1, key, is_first_with_key };
+            slugs[at] =
+                Self { text, is_repeat: count > 1, key, is_first_with_key, former: Vec::new() };
         }
         slugs
+    }
+
+    /// Gives each agent the folders of its former ids, unless another agent has them now.
+    pub(crate) fn keep_former<'a>(
+        slugs: &mut [Self],
+        former_ids: impl Iterator<Item = &'a [String]>,
+    ) {
+        let mut taken: HashSet<String> = slugs.iter().map(|slug| slug.text.clone()).collect();
+        for (slug, ids) in slugs.iter_mut().zip(former_ids) {
+            let folders = ids.iter().filter(|id| !is_windows_device(id)).map(|id| file_stem(id));
+            slug.former = folders.filter(|folder| taken.insert(folder.clone())).collect();
+        }
+    }
+
+    /// Like [`Self::path`], in each former folder.
+    pub(crate) fn former_paths(&self, name: &str) -> impl Iterator<Item = String> {
+        self.former.iter().map(move |folder| format!("agents/{folder}/{name}"))
     }
 
     /// The path within the site of one of the agent's files.
@@ -49,7 +70,8 @@ impl Slug {
     /// so the proof lies beside both.
     pub(crate) fn proof_paths(&self) -> Vec<String> {
         let Some(path) = self.key.as_ref().map(proof_path) else { return Vec::new() };
-        [self.path(&path)].into_iter().chain(self.is_first_with_key.then_some(path)).collect()
+        let beside_pages = [self.path(&path)].into_iter().chain(self.former_paths(&path));
+        beside_pages.chain(self.is_first_with_key.then(|| path.clone())).collect()
     }
 
     /// Not `*.persona.*`, or a later search of a parent folder would find the copies too.

@@ -10,8 +10,10 @@ use super::card::produce::Job;
 use super::card::{Mode, Status};
 use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
-use crate::gallery::{Agent, Site, SiteFolder, Slug};
+use crate::gallery::{Agent, Past, Site, SiteFolder, Slug};
 use crate::system::files;
+use crate::text::pretty_json;
+use crate::trust::org::OrgDocument;
 use crate::{Design, Diagnostic, Error, Persona, Profile, Result, limits};
 
 /// The site to build.
@@ -64,38 +66,130 @@ pub fn build(
     request: &Request,
     progress: impl Fn() + Sync,
 ) -> Result<Report> {
-    let Request { out, title, base_url, design, verifier, force } = request;
-    let site = Site::new(title, base_url.as_deref(), *design, verifier.as_deref())?;
     let paths: Vec<&Path> =
-        inputs.iter().filter_map(Input::path).chain(verifier.as_deref()).collect();
-    SiteFolder::check(out, &site, &paths)?;
-    context.verifier()?;
+        inputs.iter().filter_map(Input::path).chain(request.verifier.as_deref()).collect();
+    let site = request.site()?;
+    SiteFolder::check(&request.out, &site, &paths)?;
     let loaded: Vec<_> =
         inputs.par_iter().map(|input| (input.name(), input.public_persona())).collect();
-    let (mut names, mut personas, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, persona) in loaded {
+    let (mut entries, mut skipped) = (Vec::new(), Vec::new());
+    for (file, persona) in loaded {
         match persona {
-            Ok(persona) => {
-                names.push(name);
-                personas.push(persona);
-            }
-            Err(error) => skipped.push((name, error)),
+            Ok(persona) => entries.push(Entry { file, persona, past: None }),
+            Err(error) => skipped.push((file, error)),
         }
     }
-    if personas.is_empty() {
-        return Ok(Report { index: None, agents: Vec::new(), skipped });
+    Ok(Report { skipped, ..write(context, (request, &site), entries, None, progress)? })
+}
+
+/// One agent of a site.
+pub(super) struct Entry {
+    /// What reports call it.
+    pub(super) file: String,
+    pub(super) persona: Persona,
+    pub(super) past: Option<Past>,
+}
+
+impl Request {
+    fn site(&self) -> Result<Site> {
+        Site::new(&self.title, self.base_url.as_deref(), self.design, self.verifier.as_deref())
     }
-    let slugs = Slug::for_each(&personas);
-    let planned: BTreeSet<String> = site.files(&personas, &slugs);
-    let mut folder = SiteFolder::claim(out, &site, planned, *force)?;
-    let publish = |((persona, slug), name): ((Persona, Slug), String)| {
-        publish(context, request, &site, &folder, persona, slug, &name).inspect(|_| progress())
+}
+
+/// Builds a team's site, which also publishes the team's `document`.
+pub(super) fn build_from(
+    context: &Context,
+    entries: Vec<Entry>,
+    document: Option<&OrgDocument>,
+    request: &Request,
+    progress: impl Fn() + Sync,
+) -> Result<Report> {
+    let site = request.site()?;
+    SiteFolder::check(&request.out, &site, &[])?;
+    document
+        .iter()
+        .try_for_each(|it| context.verifier().map(|verifier| verifier.assume_published(it)))?;
+    write(context, (request, &site), entries, document, progress)
+}
+
+/// Each file of a team's site that a build would change, and why. It draws nothing, and goes by the
+/// persona that each card and each proof holds.
+pub(super) fn stale_files(
+    request: &Request,
+    entries: &[Entry],
+    document: Option<&OrgDocument>,
+) -> Result<Vec<(String, &'static str)>> {
+    let (site, out) = (request.site()?, &request.out);
+    let (slugs, planned) = lay_out(&site, entries, document);
+    let is_missing = |path: &str, bytes: &[u8]| !files::holds(&out.join(path), bytes);
+    let of_agent = |(entry, slug): (&Entry, &Slug)| {
+        let (card, proof) = (slug.path("card.png"), entry.past.as_ref().map_or("", |it| &it.proof));
+        if !files::read(&out.join(&card), limits::CARD)
+            .is_ok_and(|it| carried::holds(&it, &entry.persona))
+        {
+            return Some((card, "it is not the card of the persona as it was last signed"));
+        }
+        let stale = slug.proof_paths().into_iter().find(|path| is_missing(path, proof.as_bytes()));
+        stale.map(|path| (path, "it lacks the agent's latest history"))
+    };
+    let mut stale: Vec<_> = entries.par_iter().zip(&slugs).filter_map(of_agent).collect();
+    if let Some((document, path)) = document.and_then(|it| Some((it, site.document_path(it)?)))
+        && is_missing(&path, pretty_json(document).as_bytes())
+    {
+        stale.push((path, "it is not the organisation's present document"));
+    }
+    let known: BTreeSet<String> = stale.iter().map(|(path, _)| path.clone()).collect();
+    stale.extend(
+        SiteFolder::survey(out, &planned)?.into_iter().filter(|(path, _)| !known.contains(path)),
+    );
+    Ok(stale.into_iter().map(|(path, why)| (shown(&out.join(path)), why)).collect())
+}
+
+/// Each agent's folder, and every file that the site may have.
+fn lay_out(
+    site: &Site,
+    entries: &[Entry],
+    document: Option<&OrgDocument>,
+) -> (Vec<Slug>, BTreeSet<String>) {
+    let personas: Vec<&Persona> = entries.iter().map(|entry| &entry.persona).collect();
+    let mut slugs = Slug::for_each(&personas);
+    Slug::keep_former(
+        &mut slugs,
+        entries.iter().map(|it| it.past.as_ref().map_or(&[][..], |past| &past.former_ids)),
+    );
+    let mut planned = site.files(&personas, &slugs);
+    planned.extend(document.and_then(|it| site.document_path(it)));
+    (slugs, planned)
+}
+
+fn write(
+    context: &Context,
+    (request, site): (&Request, &Site),
+    entries: Vec<Entry>,
+    document: Option<&OrgDocument>,
+    progress: impl Fn() + Sync,
+) -> Result<Report> {
+    context.verifier()?;
+    if entries.is_empty() {
+        return Ok(Report { index: None, agents: Vec::new(), skipped: Vec::new() });
+    }
+    let (slugs, planned) = lay_out(site, &entries, document);
+    let mut folder = SiteFolder::claim(&request.out, site, planned, request.force)?;
+    let publish = |(entry, slug)| {
+        publish(context, request, site, &folder, entry, slug).inspect(|_| progress())
     };
     let (agents, published) =
-        personas.into_par_iter().zip(slugs).zip(names).map(publish).collect::<Result<_>>()?;
+        entries.into_par_iter().zip(slugs).map(publish).collect::<Result<_>>()?;
+    if let Some((document, path)) = document.and_then(|it| Some((it, site.document_path(it)?))) {
+        folder.write(&path, pretty_json(document).as_bytes())?;
+    }
     site.write_pages(agents, &mut folder)?;
     folder.finish()?;
-    Ok(Report { index: Some(shown(&out.join("index.html"))), agents: published, skipped })
+    Ok(Report {
+        index: Some(shown(&request.out.join("index.html"))),
+        agents: published,
+        skipped: Vec::new(),
+    })
 }
 
 /// Writes one persona's pictures and its copy. The profile holds its face, so it is not kept.
@@ -104,12 +198,12 @@ fn publish(
     request: &Request,
     site: &Site,
     folder: &SiteFolder,
-    persona: Persona,
+    Entry { file, persona, past }: Entry,
     slug: Slug,
-    file: &str,
 ) -> Result<(Agent, Outcome<Published>)> {
     let profile = context.verifier()?.verify(persona);
     let mut warnings: Vec<Diagnostic> = summary::profile_warnings(&profile).collect();
+    warnings.retain(|it| past.is_none() || it.code != crate::Code::Retired);
     let mut redrawn = false;
     for (index, (name, options)) in site.pictures(profile.tier()).iter().enumerate() {
         let out = &folder.file(&slug.path(name))?;
@@ -122,7 +216,16 @@ fn publish(
         }
     }
     folder.write(&slug.path(&slug.copy_name(profile.persona())), &profile.persona().to_bytes())?;
-    publish_proof(context, request, folder, (&profile, &slug), redrawn)?;
+    match &past {
+        Some(past) => {
+            slug.proof_paths().iter().try_for_each(|it| folder.write(it, past.proof.as_bytes()))?
+        }
+        None => publish_proof(context, request, folder, (&profile, &slug), redrawn)?,
+    }
+    // A README may show the card from the agent's old address.
+    for path in slug.former_paths("card.png") {
+        folder.write(&path, &files::read(&folder.file(&slug.path("card.png"))?, limits::CARD)?)?;
+    }
     let page = slug.path("index.html");
     if slug.is_repeat {
         let message = format!("another persona has this id, so its page is {page}");
@@ -132,10 +235,10 @@ fn publish(
     warnings.extend(registry.as_ref().and_then(|registry| registry.warning()));
     let has_proof = request.verifier.is_some()
         && carried::has_proof(&files::read(&folder.file(&slug.path("card.png"))?, limits::CARD)?);
-    let agent = Agent::new(site, &profile, &slug, registry.as_ref(), has_proof);
+    let agent = Agent::new(site, &profile, &slug, registry.as_ref(), has_proof, past.as_ref());
     let url = site.url(&slug);
     let qr_could_open_page = site.qr_could_open(&profile, &slug);
-    let summary = Summary::new(file, &profile);
+    let summary = Summary::new(&file, &profile);
     let published = Published { summary, page, url, redrawn, qr_could_open_page };
     Ok((agent, Outcome::new(published, warnings)))
 }

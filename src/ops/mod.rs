@@ -15,7 +15,7 @@
 //! The command line, the MCP server, the editor and the browser module all call these functions.
 //!
 //! `handshake`, `receipt` and `delegation` are in [`statements`]. `sign` is in [`mint`], `keygen` in
-//! [`keys`], `id` in [`address`], and `schema` in [`validate`].
+//! [`keys`], `id` in [`address`], `sync` in `team`, and `schema` in [`validate`].
 
 pub mod address;
 #[cfg(feature = "convert")]
@@ -57,6 +57,8 @@ pub mod speak;
 mod starter;
 pub mod statements;
 pub(crate) mod summary;
+#[cfg(feature = "cli")]
+pub mod team;
 pub mod tier;
 pub mod validate;
 pub mod verify;

@@ -46,7 +46,7 @@ pub struct InitReport {
 /// Makes the document. If `out` already holds this organisation's, the key is added to it.
 pub fn init(context: &Context, request: &InitRequest) -> Result<InitReport> {
     let org = WebDid::from_url(&request.url)?;
-    let mut document = OrgDocument::new(&org);
+    let mut earlier = None;
     let _lock = request.out.as_deref().map(Locked::new);
     if let Some(out) = &request.out {
         files::check_output(out, &[&request.key_file])?;
@@ -56,12 +56,11 @@ pub fn init(context: &Context, request: &InitRequest) -> Result<InitReport> {
         if !request.force {
             let what = "this organisation's document";
             files::check_replaceable(out, limits::CONFIG, what, |bytes| own(bytes).is_some())?;
-            let earlier = files::read(out, limits::CONFIG).ok().and_then(|bytes| own(&bytes));
-            document = earlier.unwrap_or(document);
+            earlier = files::read(out, limits::CONFIG).ok().and_then(|bytes| own(&bytes));
         }
     }
-    (document.name, document.url) = (Some(request.name.clone()), Some(request.url.clone()));
-    document.add_key(&request.key, request.key_id.as_deref())?;
+    let (key, key_id) = (Some(&request.key), request.key_id.as_deref());
+    let document = describe(earlier, &org, (&request.name, &request.url), key, key_id)?;
     if let Some(out) = &request.out {
         files::write(out, (text::pretty_json(&document) + "\n").as_bytes(), Keep::Durable)?;
     }
@@ -71,6 +70,20 @@ pub fn init(context: &Context, request: &InitRequest) -> Result<InitReport> {
         files::write(&file, request.name.as_bytes(), Keep::Derived)
     });
     Ok(InitReport { url: org.document_url().into(), key_ids: document.key_ids(), document })
+}
+
+/// An organisation's document with this name, address and key, and the keys of an `earlier` one.
+pub(super) fn describe(
+    earlier: Option<OrgDocument>,
+    org: &WebDid,
+    (name, url): (&str, &str),
+    key: Option<&Did>,
+    key_id: Option<&str>,
+) -> Result<OrgDocument> {
+    let mut document = earlier.unwrap_or_else(|| OrgDocument::new(org));
+    (document.did, document.name, document.url) =
+        (org.as_str().into(), Some(name.into()), Some(url.into()));
+    key.map_or(Ok(()), |key| document.add_key(key, key_id)).map(|()| document)
 }
 
 /// Where the home keeps the name that [`init`] was given, for [`attest`] to put into personas.
@@ -133,6 +146,16 @@ pub fn attest(
     input: &Input,
     request: &AttestRequest,
 ) -> Result<Outcome<AttestReport>> {
+    attest_as(context, input, request, None)
+}
+
+/// With `agents_key`, that key signs the persona again, in place of the one on record for its file.
+pub(super) fn attest_as(
+    context: &Context,
+    input: &Input,
+    request: &AttestRequest,
+    agents_key: Option<signing::StoredKey>,
+) -> Result<Outcome<AttestReport>> {
     let org = match &request.org {
         OrgName::Url(url) => WebDid::from_url(url)?,
         OrgName::Did(did) => WebDid::parse(did)?,
@@ -167,7 +190,8 @@ pub fn attest(
     let attested = persona.rewritten(&with_attestation(&persona, &name, &block))?;
 
     // The agent's signature covers the attestation. It is renewed only if nothing else had changed.
-    let (signer, changes) = (&Signer::Own(Reuse::SameContent), &Changes::default());
+    let signer = &agents_key.map_or(Signer::Own(Reuse::SameContent), Signer::Given);
+    let changes = &Changes::default();
     let signing = Signing { persona: &attested, file, copy, face: &face, signer, changes };
     let renewed = match provenance.verified().map(|_| signing.sign(context)) {
         // One command settles that, which is better than leaving the persona broken.

@@ -151,7 +151,7 @@ test("far down 150 agents, a reload and Back keep the place", async () => {
 
 test("the verdict is on the first screen beside a behavior of 3,000 characters", () =>
   visit(onDisk("agents/long/index.html"), {}, async (page) => {
-    await assertOnScreen(page, ".verdict");
+    await assertOnScreen(page, "#verdict");
     assert.ok(await page.getByText("--base-url").isVisible());
   }));
 

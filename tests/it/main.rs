@@ -13,6 +13,7 @@ mod cycles;
 mod mcp;
 mod portraits;
 mod strangers;
+mod team;
 mod trust;
 mod validate;
 mod verdicts;

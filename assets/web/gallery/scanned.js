@@ -20,6 +20,8 @@
   };
 
   const follow = () => {
+    const moved = document.getElementById("moved");
+    if (moved instanceof HTMLAnchorElement) return location.replace(moved.href + location.hash);
     const [warning, verdict] = ["other-key", "verdict"].map((id) => document.getElementById(id));
     if (warning && verdict) onAgentPage(scanned(), warning, verdict);
     else if (warning) onFrontPage(scanned(), warning);

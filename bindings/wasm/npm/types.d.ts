@@ -8,6 +8,8 @@ export type Verdict =
   | "verified"
   | "matches"
   | "differs"
+  | "outdated"
+  | "retired"
   | "partly-verified"
   | "unsigned"
   | "unconfirmed"
@@ -111,6 +113,8 @@ export interface Verification extends Report {
   /** For a copy: where its persona came from, and each part that is not as it was signed. */
   personaFrom?: string;
   differences?: { place: string; signedText: string | null }[];
+  /** For an outdated copy: what has changed on the card since. */
+  changes?: { place: string; was: string | null; now: string | null }[];
   /** For a copy, with `diff`: a PNG of it beside the signed card, with the differences marked. */
   bytes?: Uint8Array<ArrayBuffer>;
   /** For a picture with several cards, the result for each. The other fields repeat the gravest. */

@@ -20,6 +20,9 @@ function quoted(text, longest = LONGEST_QUOTE) {
 const signedPart = ({ place, signedText }) =>
   signedText === null ? null : ["As signed", `${place[0].toUpperCase()}${place.slice(1)} is `, quoted(signedText, Infinity)];
 
+/** @type {(change: { place: string, now: string | null }) => [string, ...(Node | string)[]] | null} */
+const changedPart = ({ place, now }) => (now === null ? null : ["Now", `${place[0].toUpperCase()}${place.slice(1)} is `, quoted(now)]);
+
 /** One of several cards in a picture. @type {(card: Verification, index: number) => HTMLElement} */
 function cardLine(card, index) {
   const [tone, heading] = inWords(card);
@@ -42,6 +45,7 @@ function facts(found, grade) {
   const rows = [
     fault && !isListed && kind !== "qr" && ["Why", sentence(fault.message), ...(faults ?? []), create("small", fixFor(fault))],
     ...(found.differences ?? []).map(signedPart),
+    ...(found.changes ?? []).map(changedPart),
     isSigned && name !== undefined && ["Signed as", quoted(name), ", ", quoted(role ?? "")],
     isSigned && id && fingerprint && ["Agent", create("code", `${id}·${fingerprint}`)],
     isSigned && tier && [kind === "qr" ? "That key rolls" : "Tier", tier, create("small", grade?.reason ?? found.tierReason ?? "")],

@@ -8,6 +8,8 @@ const OF_CARD = {
   verified: ["good", "Genuine", "The agent's key signed this persona, and the picture is exactly its card."],
   matches: ["good", "Matches", "This is a copy, and the card in it is the one that the agent's key signed. What lies around the card is not checked."],
   differs: ["bad", "Changed", "This picture has an agent's QR code, and is not the card that the agent signed."],
+  outdated: ["doubt", "Out of date", "This was the agent's genuine card, and the agent has a newer one now."],
+  retired: ["doubt", "Retired", "The agent's team has retired it, so it no longer speaks for them."],
   "partly-verified": [
     "doubt",
     "Signed, and partly checked",

@@ -73,6 +73,8 @@ pub const CACHE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub const SVG: Size = Size { bytes: 2 * MIB, what: "an SVG picture" };
 pub const PROOF: Size = Size { bytes: 4 * MIB, what: "a proof" };
+/// A proof with its earlier versions, as a site publishes it.
+pub const PUBLISHED_PROOF: Size = Size { bytes: 16 * MIB, what: "a published proof" };
 pub const PORTRAIT: Size = Size { bytes: 2 * MIB, what: "a prepared portrait" };
 pub const PORTRAIT_SIDE: u32 = 1200;
 pub const FONT: Size = Size { bytes: 128 * MIB, what: "a font" };
@@ -88,6 +90,8 @@ pub const QR_ATTEMPTS: usize = 100;
 pub const COPY_CARDS: usize = 32;
 pub const COPY_PERSONAS: usize = 16;
 pub const COPY_FRAMES: usize = 320;
+/// The most earlier versions that a site publishes with a proof.
+pub const COPY_VERSIONS: usize = 64;
 pub const PICTURE_PIXELS: u64 = 64_000_000;
 pub const PICTURE_SIDE: u32 = 65_535;
 /// The most frames read from an animated face. Reading also stops once the frames add up to

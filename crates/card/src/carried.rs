@@ -7,7 +7,7 @@ use super::{CardFormat, CardOptions, Design, Renderer};
 use crate::encode::metadata::Container;
 use crate::persona::face::FaceFile;
 use crate::portrait::packed::PackedPortrait;
-use crate::{Error, Persona, Profile, Result};
+use crate::{Error, Persona, Profile, Result, limits};
 
 pub const CAUTION: &str = "this is the persona inside the card, whose picture was not checked";
 
@@ -20,10 +20,40 @@ pub fn has_proof(file: &[u8]) -> bool {
 /// The persona in the card's proof. The card's portrait becomes the persona's face, unless the
 /// signature pins a different face.
 pub fn persona(file: &[u8]) -> Result<Persona> {
-    let proof = Proof::find(file)?.ok_or_else(|| {
+    with_portrait(&proof_in(file)?)
+}
+
+/// Like [`persona`], and quicker, since it leaves out the portrait.
+pub fn words(file: &[u8]) -> Result<Persona> {
+    proof_in(file)?.persona()
+}
+
+/// The earlier versions in a published proof, and whether it says that the agent is retired.
+pub(crate) fn history(file: &[u8]) -> Result<(Vec<Persona>, bool)> {
+    let proof = proof_in(file)?;
+    let earlier = proof.earlier.iter().take(limits::COPY_VERSIONS);
+    Ok((earlier.filter_map(|it| with_portrait(it).ok()).collect(), proof.retired))
+}
+
+/// The first of these proofs as a site publishes it, with as many of the others as fit.
+pub fn with_history(proofs: &[&[u8]], is_retired: bool) -> Result<String> {
+    let mut room = limits::PUBLISHED_PROOF.bytes - 1024;
+    let fits = |proof: &&&[u8]| room.checked_sub(proof.len() + 1).map(|left| room = left).is_some();
+    let mut all =
+        proofs.iter().take(1 + limits::COPY_VERSIONS).take_while(fits).map(|it| proof_in(it));
+    let mut proof = all.next().unwrap_or_else(|| proof_in(&[]))?;
+    (proof.earlier, proof.retired) = (all.collect::<Result<_>>()?, is_retired);
+    Ok(serde_json::json!(proof).to_string())
+}
+
+fn proof_in(file: &[u8]) -> Result<Proof> {
+    Proof::find(file)?.ok_or_else(|| {
         Error::rejected("the picture carries no persona")
             .with_hint("ask for the original card, or for the persona file")
-    })?;
+    })
+}
+
+fn with_portrait(proof: &Proof) -> Result<Persona> {
     let persona = proof.persona()?;
     let is_allowed =
         |face: &_| persona.face_pin().is_none() || FaceFile::is_pinned_by(face, &persona);

@@ -51,7 +51,7 @@ pub use self::moments::moves;
 pub use self::options::TILT_GRID;
 pub use self::options::{CardFormat, CardOptions};
 use self::proof::Proof;
-pub use self::qr::could_open as qr_could_open;
+pub use self::qr::{LONGEST_ADDRESS, could_open as qr_could_open};
 use self::robot::Robot;
 use crate::draw::text::Fonts;
 use crate::system::files::{self, Sink};

@@ -39,6 +39,12 @@ pub(super) struct Proof {
     /// The prepared portrait's file, in base64. Classic has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     portrait: Option<String>,
+    /// Only in a proof that a site publishes: the agent's earlier versions, the newest first, and
+    /// whether its team has retired it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) earlier: Vec<Proof>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) retired: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -150,6 +156,8 @@ impl Proof {
             persona: emit::inline(claims.persona.value()),
             recipe: serde_json::json!(recipe),
             portrait: None,
+            earlier: Vec::new(),
+            retired: false,
         }
     }
 
@@ -178,7 +186,7 @@ impl Proof {
     /// The proof in a card, or the proof that is a file of its own.
     pub(super) fn find(file: &[u8]) -> Result<Option<Self>> {
         let Some(container) = Container::of(file) else {
-            let is_small = file.len() <= limits::PROOF.bytes;
+            let is_small = file.len() <= limits::PUBLISHED_PROOF.bytes;
             let is_proof = is_small && encoding::json::<Self>(file).is_ok();
             return is_proof.then(|| Self::parse(file)).transpose();
         };

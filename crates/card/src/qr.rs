@@ -17,7 +17,7 @@ pub(super) const SIDE: f32 = (33.0 + 2.0 * QUIET_MODULES) * MODULE;
 /// would not fit the card with modules that can be read at 400 px.
 const ADDRESS_CODES: [(i16, EcLevel); 3] = [(4, EcLevel::M), (5, EcLevel::M), (5, EcLevel::L)];
 /// The longest address, in characters, that the last of `ADDRESS_CODES` holds along with the key.
-const LONGEST_ADDRESS: usize = 57;
+pub const LONGEST_ADDRESS: usize = 57;
 
 /// Whether `page` would fit in the persona's QR code, and the code does not already open `page`.
 pub fn could_open(did: &Did, persona: &Persona, page: &str) -> bool {

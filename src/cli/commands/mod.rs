@@ -22,6 +22,7 @@ mod receipt;
 mod registry;
 mod speak;
 mod statement;
+mod sync;
 mod tier;
 mod validate;
 mod verify;
@@ -51,6 +52,7 @@ pub(super) enum Command {
     #[command(flatten)]
     Convert(convert::Command),
     Apply(apply::Args),
+    Sync(sync::Args),
     Gallery(gallery::Args),
     Preview(preview::Args),
     Mcp(mcp::Args),
@@ -90,6 +92,7 @@ impl Command {
             Self::Man(args) => manual::man(&args, format),
             Self::Convert(command) => command.run(global),
             Self::Apply(args) => apply::run(&args, global),
+            Self::Sync(args) => Ok(sync::run(args, global)?.print(format)),
             Self::Gallery(args) => Ok(gallery::run(args, global)?.print(format)),
             Self::Preview(args) => preview::run(&args, global),
             Self::Mcp(args) => mcp::run(&args, global),

@@ -104,6 +104,8 @@ fn describe(report: &verify::Report, file: &str) -> Text {
         (Verdict::Verified, _) => Text::verdict(true, "VERIFIED"),
         (Verdict::Matches, _) => Text::verdict(true, "MATCHES"),
         (Verdict::Differs, _) => Text::verdict(false, "DIFFERS"),
+        (Verdict::Outdated, _) => caution("◔ OUTDATED "),
+        (Verdict::Retired, _) => caution("○ RETIRED "),
         (Verdict::PartlyVerified, _) => caution("◐ PARTLY VERIFIED "),
         (Verdict::Unsigned, _) => caution("○ UNSIGNED "),
         (Verdict::QrOnly, _) => caution("○ QR ONLY "),
@@ -193,6 +195,13 @@ fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
 fn failed_copy(text: Text, facts: &CardFacts, copy: &CopyCheck) -> Text {
     let (id, tier, origin) = (facts.summary.friendly_id(), facts.summary.tier, &copy.persona_from);
     let text = text.field("persona", format!("{id}, {tier}, from {origin}"));
+    let text = copy.changes.iter().fold(text, |text, change| {
+        let words = change.was.as_ref().zip(change.now.as_ref());
+        text.field_if(
+            "changed",
+            words.map(|(was, now)| format!("{} was \"{was}\", and is \"{now}\"", change.place)),
+        )
+    });
     copy.differences.iter().fold(text, |text, difference| {
         let signed = |words| format!("{} is \"{words}\"", difference.place);
         text.field_if("as signed", difference.signed_text.as_ref().map(signed))

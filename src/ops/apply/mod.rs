@@ -99,6 +99,10 @@ struct UsablePersona {
 impl UsablePersona {
     fn load(context: &Context, input: &Input, mode: Mode) -> Result<(Self, Option<Diagnostic>)> {
         let (persona, caution) = input.persona_to_copy()?;
+        Ok((Self::new(context, input.name(), persona, mode)?, caution))
+    }
+
+    fn new(context: &Context, name: String, persona: Persona, mode: Mode) -> Result<Self> {
         let did = if mode.removes() {
             // Its words are not written, and a voice that went bad must be easy to take out.
             provenance::claimed_did(&persona)
@@ -107,7 +111,7 @@ impl UsablePersona {
             profile.require_usable().map(|()| profile.did().cloned())?
         };
         let owner = BlockOwner::new(&persona, did.as_ref());
-        Ok((Self { name: input.name(), persona, owner }, caution))
+        Ok(Self { name, persona, owner })
     }
 }
 
@@ -148,6 +152,24 @@ pub fn apply(context: &Context, request: &Request) -> Result<Outcome<Vec<Item>>>
         _ => Err(Error::usage("name one persona and then its files, or only personas and folders")
             .with_hint("as in `openagent apply nova.persona.yaml AGENTS.md`")),
     }
+}
+
+/// Keeps the voice of the persona from `file` in one prompt that the caller has found.
+#[cfg(feature = "cli")]
+pub(super) fn to_prompt(
+    context: &Context,
+    persona: &Persona,
+    file: &Path,
+    prompt: &Target,
+    mode: Mode,
+) -> Result<Outcome<Report>> {
+    edit(prompt, Some(&UsablePersona::new(context, shown(file), persona.clone(), mode)?), mode)
+}
+
+/// Takes anyone's block out of a prompt, unless someone has written into the block.
+#[cfg(feature = "cli")]
+pub(super) fn clear(prompt: &Target) -> Result<()> {
+    edit(prompt, None, Mode::Remove { force: false }).map(drop)
 }
 
 /// A persona that was taken for a host would make `--remove` take out anyone's block.

@@ -91,6 +91,40 @@ pub(crate) fn is_recorded_for(context: &Context, did: &Did, file: Option<&Path>)
     Ok(context.keystore().is_ok_and(in_store) || context.supplied_keys()?.signs(did, file))
 }
 
+/// Whether a key is recorded for another file in the folder of `file`, as it is after a rename.
+#[cfg(feature = "cli")]
+pub(crate) fn is_recorded_beside(context: &Context, did: &Did, file: &Path) -> Result<bool> {
+    let stored = context.keystore().map(|store| store.files_of(did)).unwrap_or_default();
+    let supplied =
+        context.supplied_keys()?.with_file_names().filter(|(it, _)| it.key.did() == *did);
+    let mut names: Vec<&str> = supplied.flat_map(|(_, names)| names).collect();
+    names.extend(stored.iter().filter_map(|it| Path::new(it).file_name()?.to_str()));
+    // A file that is still there is the key's own, and this one only copies its key.
+    let mut moved =
+        names.into_iter().map(|name| file.with_file_name(name)).filter(|it| !it.exists());
+    moved.try_fold(false, |is, earlier| Ok(is || is_recorded_for(context, did, Some(&earlier))?))
+}
+
+/// Every key in the environment and in the keystore that is still in use, by its did.
+#[cfg(feature = "cli")]
+pub(crate) fn all(context: &Context) -> Result<HashMap<Did, StoredKey>> {
+    use rayon::prelude::*;
+    let store = context.keystore().ok();
+    let load = |path| {
+        StoredKey::load(path)
+            .ok()
+            .filter(|it| store.as_ref().is_some_and(|store| !store.is_abandoned(&it.key.did())))
+    };
+    let stored: Vec<StoredKey> = store
+        .as_ref()
+        .map_or(Vec::new(), Keystore::paths)
+        .into_par_iter()
+        .filter_map(load)
+        .collect();
+    let supplied = context.supplied_keys()?.with_file_names().map(|(stored, _)| stored);
+    Ok(supplied.chain(stored).map(|stored| (stored.key.did(), stored)).collect())
+}
+
 /// The key of a persona with this did and id, which lives in `file`.
 pub(crate) fn of_did(
     context: &Context,

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Checked, Report, Request, Standing, Subject};
 use crate::card::check::copy::find;
-pub use crate::card::check::copy::{CopyCheck, Difference, SideBySide};
+pub use crate::card::check::copy::{Change, CopyCheck, Difference, SideBySide};
 use crate::card::check::{self as picture, CardCheck, Reader};
 use crate::ops::keys::Identity;
 use crate::ops::{Context, Input, Summary};
@@ -175,7 +175,7 @@ fn checked(context: &Context, input: &Input, check: CardCheck) -> Result<Checked
                 copy,
                 profile: Box::new(profile),
             };
-            (Subject::Card(facts), standing)
+            (Subject::Card(Box::new(facts)), standing)
         }
         (None, Some(key)) => {
             let standing = Standing::of_key(&key, &context.verifier()?.registries);

@@ -107,7 +107,7 @@ pub enum Subject {
     AgentCard(agent_card::AgentCardFacts),
     /// A card with its proof, or a copy of a card whose persona was found.
     #[cfg(feature = "draw")]
-    Card(card::CardFacts),
+    Card(Box<card::CardFacts>),
     /// A picture with a QR code whose persona was not found, or the text of a QR code.
     #[cfg(feature = "draw")]
     Qr(card::QrFacts),

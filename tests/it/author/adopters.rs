@@ -43,13 +43,27 @@ fn the_hooks_command_fails_on_a_bad_persona() {
     sandbox.run(&format!("{entry} a.persona.yaml b.persona.yaml")).exits(1);
 }
 
-#[test]
-fn the_second_hook_fails_on_drift() {
-    let hook = &yaml(".pre-commit-hooks.yaml")[1];
+/// The arguments with which a hook runs `openagent`.
+fn hook(id: &str) -> String {
+    let hooks = yaml(".pre-commit-hooks.yaml");
+    let hook = hooks.as_array().unwrap().iter().find(|hook| hook["id"] == id).unwrap();
     let arguments: Vec<_> =
         hook["args"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
     let entry = hook["entry"].as_str().unwrap().strip_prefix("openagent ").unwrap();
-    let (sandbox, line) = (Sandbox::new(), format!("{entry} {}", arguments.join(" ")));
+    format!("{entry} {}", arguments.join(" "))
+}
+
+#[test]
+fn the_sync_hook_fails_on_drift() {
+    let sandbox = crate::team::synced();
+    sandbox.run(&hook("openagent-sync")).exits(0);
+    sandbox.edit(".claude/agents/reviewer.md", "Read, Grep", "Bash");
+    sandbox.run(&hook("openagent-sync")).exits(1);
+}
+
+#[test]
+fn the_apply_hook_fails_on_drift() {
+    let (sandbox, line) = (Sandbox::new(), hook("openagent-apply"));
     sandbox.write("a.persona.yaml", persona("a"));
     sandbox.run("apply a.persona.yaml AGENTS.md").exits(0);
     sandbox.run(&line).exits(0);
@@ -88,6 +102,14 @@ fn the_action_validates_what_its_inputs_name() {
     applied("true").exits(1).says("::error file=AGENTS.md,line=1,");
     applied("false").exits(0);
     applied("yes").exits(2).says("true or false");
+
+    let team = |value| step(&sandbox, "validate", &[("TEAM", value)]);
+    crate::team::add_agent(&sandbox, "reviewer", "Reviews pull requests");
+    sandbox.write("openagent.toml", "name = 'Tidewater'\nsources = ['.claude']");
+    team("check").exits(1).says("::error file=cast/reviewer.persona.yaml");
+    team("sync").exits(0);
+    team("check").exits(0);
+    team("yes").exits(2).says("check or sync");
 }
 
 #[cfg(unix)]
@@ -138,6 +160,9 @@ fn the_action_and_the_documented_workflow_pass_their_linters() {
     sandbox.write(file, workflow.replace("OWNER/REPO@main", "./"));
     let release = ".github/workflows/release.yml";
     sandbox.write(release, std::fs::read(repository(release)).unwrap());
+    sandbox.run("init --team --workflow").exits(0);
+    let team = ".github/workflows/openagent.yml";
+    sandbox.write(team, sandbox.read(team).replace("uses: OWNER/REPO@COMMIT", "uses: ./"));
     sandbox.tool("actionlint").exits(0);
     sandbox.edit(file, "strict:", "strictly:");
     sandbox.tool("actionlint").exits(1).says("\"strictly\" is not defined");
@@ -146,7 +171,7 @@ fn the_action_and_the_documented_workflow_pass_their_linters() {
     let action = yaml("action.yml");
     let input = serde_json::json!({ "type": "string" });
     let inlined = serde_json::json!({
-        "on": { "workflow_call": { "inputs": { "files": input, "strict": input, "applied": input } } },
+        "on": { "workflow_call": { "inputs": { "files": input, "strict": input, "applied": input, "team": input } } },
         "jobs": { "action": { "runs-on": "ubuntu-latest", "steps": action["runs"]["steps"] } },
     });
     sandbox.write(file, serde_yaml::to_string(&inlined).unwrap());

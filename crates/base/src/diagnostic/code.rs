@@ -105,6 +105,10 @@ codes! {
     OtherFormat = "other-format",
     SourceNotFound = "source-not-found",
 
+    NoTeam = "no-team",
+    AgentVanished = "agent-vanished",
+    Retired = "retired",
+    Outdated = "outdated",
     BadBaseUrl = "bad-base-url",
     BadVerifier = "bad-verifier",
     NotConformant = "not-conformant",

@@ -7,6 +7,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use self::search::{Search, Target};
+pub use self::search::{Search, Target, prompts_of};
 pub use crate::block::host::Host;
 pub use crate::block::{Block, BlockOwner, hand_written, is_current, lines_without_checksum};

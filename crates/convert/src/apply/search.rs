@@ -13,7 +13,7 @@ use crate::block::slot::Syntax;
 use crate::block::{BEGIN, BlockOwner};
 use crate::import::destination::closest;
 use crate::import::draft::AgentDraft;
-use crate::import::gather::{Gatherer, absolute};
+use crate::import::gather::{GatheredSource, Gatherer, absolute};
 use crate::import::plan::Agent;
 use crate::import::record::Record;
 use crate::import::search;
@@ -68,7 +68,7 @@ impl Search {
         for folder in folders {
             drop(files::list(folder)?);
             gatherer.add_folder(folder);
-            search.add_blocks(folder);
+            search.add_blocks(folder, &[]);
         }
         for found in &gatherer.found {
             let mut namesakes: HashMap<&str, usize> = HashMap::new();
@@ -87,9 +87,22 @@ impl Search {
         Ok(search)
     }
 
-    fn add_blocks(&mut self, folder: &Path) {
+    /// Finds only the blocks under a folder, and passes over the folders in `without`.
+    pub fn of_blocks(folder: &Path, without: &[&Path]) -> Self {
+        let mut search = Self::default();
+        search.add_blocks(folder, without);
+        search
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &(BlockOwner, Target)> {
+        self.blocks.iter()
+    }
+
+    fn add_blocks(&mut self, folder: &Path, without: &[&Path]) {
+        let without: Vec<PathBuf> = without.iter().map(|it| absolute(it)).collect();
         // Another checkout inside this one has personas of its own.
-        let walk = search::walk(folder, |path| !is_checkout(path)).build();
+        let is_wanted = move |path: &Path| !is_checkout(path) && !without.contains(&absolute(path));
+        let walk = search::walk(folder, is_wanted).build();
         for entry in walk.flatten().filter(|entry| entry.file_type().is_some_and(|it| it.is_file()))
         {
             let file = entry.into_path();
@@ -161,31 +174,44 @@ fn is_own_file(folder: &Path, file: &Path) -> bool {
     file.starts_with(&folder) && !file.ancestors().take_while(|it| *it != folder).any(is_checkout)
 }
 
+/// The prompt of each agent in a source, in order. An agent with no prompt on disk has `None`.
+pub fn prompts_of(source: &GatheredSource) -> Vec<Option<Target>> {
+    let is_alone = source.drafts().count() == 1;
+    let prompt =
+        |(_, draft): (_, &AgentDraft)| prompt_of(source.path.as_ref()?, draft, is_alone).ok();
+    source.drafts().map(prompt).collect()
+}
+
 impl Candidate {
     fn target(&self) -> Result<Target> {
-        let no_prompt = || {
-            Error::usage(format!("{} has no prompt of this agent's own", self.file.display()))
-                .with_hint("name the file that the agent reads")
-        };
-        let file = match &self.draft.prompt_file {
-            // The source's author chose this name, so it must not lead out of the folder.
-            Some(name) => {
-                let folder = files::folder_of(&self.file);
-                let file: PathBuf = folder.join(name).components().collect();
-                if file.symlink_metadata().is_ok() {
-                    files::confined(folder, name)?;
-                }
-                file
-            }
-            None => self.file.clone(),
-        };
-        let is_prose = Syntax::of(&file).ok_or_else(no_prompt)? == Syntax::Markdown;
-        let slot = if is_prose {
-            (self.is_alone || self.draft.prompt_file.is_some()).then_some(0)
-        } else {
-            let host = Host::open(&file, Some(&files::read(&file, limits::IMPORT)?))?;
-            host.agents().position(|key| key.is_none_or(|key| key == self.draft.key))
-        };
-        Ok(Target::new(&file, slot.ok_or_else(no_prompt)?))
+        prompt_of(&self.file, &self.draft, self.is_alone)
     }
+}
+
+/// `is_alone` says that the source defines no other agent.
+fn prompt_of(source: &Path, draft: &AgentDraft, is_alone: bool) -> Result<Target> {
+    let no_prompt = || {
+        Error::usage(format!("{} has no prompt of this agent's own", source.display()))
+            .with_hint("name the file that the agent reads")
+    };
+    let file = match &draft.prompt_file {
+        // The source's author chose this name, so it must not lead out of the folder.
+        Some(name) => {
+            let folder = files::folder_of(source);
+            let file: PathBuf = folder.join(name).components().collect();
+            if file.symlink_metadata().is_ok() {
+                files::confined(folder, name)?;
+            }
+            file
+        }
+        None => source.to_owned(),
+    };
+    let is_prose = Syntax::of(&file).ok_or_else(no_prompt)? == Syntax::Markdown;
+    let slot = if is_prose {
+        (is_alone || draft.prompt_file.is_some()).then_some(0)
+    } else {
+        let host = Host::open(&file, Some(&files::read(&file, limits::IMPORT)?))?;
+        host.agents().position(|key| key.is_none_or(|key| key == draft.key))
+    };
+    Ok(Target::new(&file, slot.ok_or_else(no_prompt)?))
 }

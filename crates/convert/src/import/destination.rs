@@ -23,6 +23,15 @@ pub struct OutputFolder {
     /// Previously imported personas that no longer load, by file stem. Remembered so that their
     /// agents are not imported a second time.
     broken: HashMap<String, Error>,
+    team: Option<TeamHints>,
+}
+
+/// What is known besides when the sources and the folder belong to one team.
+struct TeamHints {
+    /// For each agent, the did in the block of its prompt.
+    worn: Vec<Option<String>>,
+    /// The ids of personas that may follow their block to an agent that is quite unlike them.
+    renamed: Vec<String>,
 }
 
 struct ExistingPersona {
@@ -37,6 +46,8 @@ struct Assignment {
     id: String,
     existing: Option<usize>,
     refusal: Option<Error>,
+    /// The existing persona was imported under another name.
+    is_renamed: bool,
 }
 
 impl OutputFolder {
@@ -71,6 +82,12 @@ impl OutputFolder {
             destination.personas.push(ExistingPersona { path: file.to_owned(), persona, record });
         }
         Ok(destination)
+    }
+
+    /// Lets a persona follow its block when its agent is renamed, and makes collaborators of the
+    /// teammates that a prompt names. `worn` has the did in each agent's block, source by source.
+    pub fn for_team(self, worn: Vec<Option<String>>, renamed: &[String]) -> Self {
+        Self { team: Some(TeamHints { worn, renamed: renamed.to_vec() }), ..self }
     }
 
     fn add_file(&mut self, stem: &str, path: PathBuf) {
@@ -114,11 +131,15 @@ impl OutputFolder {
             range.rev().map(|i| (key(i), assignments[i].id.as_str())).collect()
         };
         let everywhere = ids_of(0..agents.len());
+        let by_hand =
+            self.personas.iter().filter(|it| it.record.is_none()).map(|it| it.persona.id());
+        let ids = assignments.iter().map(|it| it.id.as_str()).chain(by_hand);
+        let teammates: HashSet<&str> = ids.filter(|_| self.team.is_some()).collect();
         let plan_source = |(found, range): (&GatheredSource, std::ops::Range<usize>)| {
             found.importer()?;
             let near = ids_of(range.clone());
             let plan_agent = |i: usize| {
-                self.plan_agent(&agents[i], &assignments[i], |key| {
+                self.plan_agent(&agents[i], &assignments[i], &teammates, |key| {
                     let key = (agents[i].importer.name, key);
                     near.get(&key).or_else(|| everywhere.get(&key)).map(|&id| id.to_owned())
                 })
@@ -132,6 +153,7 @@ impl OutputFolder {
         &self,
         agent: &Agent<'_>,
         assignment: &Assignment,
+        teammates: &HashSet<&str>,
         id_of: impl Fn(&str) -> Option<String>,
     ) -> Result<Plan> {
         assignment.refusal.clone().map_or(Ok(()), Err)?;
@@ -141,8 +163,16 @@ impl OutputFolder {
         if let Some(carried) = &agent.draft.carried {
             return agent.restore(path, carried, existing.map(|existing| &existing.persona));
         }
-        let fields = agent.draft.finish(&assignment.id, id_of);
+        let mut fields = agent.draft.finish(&assignment.id, id_of);
+        let mentions = agent.draft.mentions.iter().map(String::as_str);
+        fields.add_collaborators(
+            mentions.filter(|id| *id != assignment.id && teammates.contains(id)),
+        );
         if let Some(ExistingPersona { persona, record: Some(record), .. }) = existing {
+            if assignment.is_renamed {
+                let new_path = file_name::with_stem(&path, &assignment.id);
+                return agent.rename((path, new_path), (persona, record), fields);
+            }
             return agent.update(path, (persona, record), fields);
         }
         let mut plan = agent.create(path, fields)?;
@@ -186,12 +216,25 @@ impl OutputFolder {
         assignments
     }
 
-    fn assign_existing_file(&self, agent: &Agent<'_>, index: usize) -> Assignment {
+    fn assign_existing_file(&mut self, agent: &Agent<'_>, index: usize) -> Assignment {
         let ExistingPersona { path, persona, record } = &self.personas[index];
         let is_its_own = agent.draft.carried.is_some()
             || record.as_ref().is_some_and(|record| record.agent == agent.identity);
+        if !is_its_own && self.team.is_some() {
+            // A run that was stopped may have renamed the file already.
+            let wanted = agent.draft.wanted_id();
+            let is_free = file_name::stem(path).as_ref() == Some(&wanted)
+                || !wanted.is_empty() && self.taken.insert(wanted.clone());
+            let id = if is_free { wanted } else { persona.id().to_owned() };
+            return Assignment { id, existing: Some(index), refusal: None, is_renamed: true };
+        }
         let refusal = (!is_its_own).then(|| occupied(path));
-        Assignment { id: persona.id().to_owned(), existing: Some(index), refusal }
+        Assignment {
+            id: persona.id().to_owned(),
+            existing: Some(index),
+            refusal,
+            is_renamed: false,
+        }
     }
 
     fn assign_new_file(&mut self, agent: &Agent<'_>, wanted: &str) -> Assignment {
@@ -216,7 +259,7 @@ impl OutputFolder {
                 .with_hint("import them one at a time, or to different folders"),
         };
         let refusal = self.broken.get(&id).cloned().or_else(|| (!is_free).then(taken));
-        Assignment { id, existing: None, refusal }
+        Assignment { id, existing: None, refusal, is_renamed: false }
     }
 
     /// For each agent, the persona that an earlier import made from it. A persona from the same
@@ -229,6 +272,7 @@ impl OutputFolder {
             records().rev().map(|(i, record)| ((&*record.agent, &*record.origin), i)).collect();
         let mut found: Vec<Option<usize>> =
             agents.iter().map(|agent| exact.remove(&(&*agent.identity, &*agent.origin))).collect();
+        self.follow_blocks(agents, &mut found);
         let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
         let mut unclaimed: HashMap<&str, Vec<(usize, &Record)>> = HashMap::new();
         for (i, record) in records().filter(|(i, _)| !claimed.contains(i)) {
@@ -242,6 +286,36 @@ impl OutputFolder {
             }
         }
         found
+    }
+
+    /// Gives each persona whose source has gone to the agent that now has its block. A block can be
+    /// pasted, so that agent must be new, must be the only such agent, and must be like the persona.
+    fn follow_blocks(&self, agents: &[Agent<'_>], found: &mut [Option<usize>]) {
+        let Some(team) = &self.team else { return };
+        let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
+        let mut wearers: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (agent, did) in
+            team.worn.iter().enumerate().filter(|(agent, _)| found[*agent].is_none())
+        {
+            did.iter().for_each(|did| wearers.entry(did).or_default().push(agent));
+        }
+        for (index, existing) in
+            self.personas.iter().enumerate().filter(|(at, _)| !claimed.contains(at))
+        {
+            let Some((record, Ok(did))) =
+                existing.record.as_ref().zip(claimed_key(&existing.persona))
+            else {
+                continue;
+            };
+            let is_confirmed = team.renamed.iter().any(|id| id == existing.persona.id());
+            let mut alike = wearers.remove(did.as_str()).unwrap_or_default();
+            alike.retain(|&agent| {
+                is_confirmed || closest(&agents[agent], &[(index, record)]).is_some()
+            });
+            if let [agent] = alike[..] {
+                found[agent] = Some(index);
+            }
+        }
     }
 
     /// Whether an agent from another location would change a persona that has a key. We do not

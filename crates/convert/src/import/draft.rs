@@ -46,6 +46,8 @@ pub(crate) struct AgentDraft {
     pub(super) capabilities: Map<String, Value>,
     /// The keys of other agents.
     pub(super) collaborators: Vec<String>,
+    /// The words of its prompt that may be the ids of teammates.
+    pub(super) mentions: BTreeSet<String>,
     /// Fields that the importer filled with default text, by dotted path.
     pub(super) defaulted: Vec<String>,
     pub(super) left_out: Vec<String>,
@@ -73,6 +75,8 @@ impl AgentDraft {
     /// source's word for the prompt, such as "backstory".
     pub(super) fn describe(&mut self, description: &str, prompt: &str, what: &str) {
         let wording = Wording::new(&self.name, description, prompt);
+        self.mentions
+            .extend([description, prompt].into_iter().flat_map(super::mentions::in_prompt));
         self.role = self.role.take().or_else(|| wording.role());
         self.behavior = self.behavior.take().or_else(|| wording.behavior());
         if self.behavior.is_none() {
@@ -287,6 +291,15 @@ pub(super) struct Fields {
 impl Fields {
     fn put(&mut self, path: &str, value: Value) {
         set(&mut self.value, &path.split('.').collect::<Vec<_>>(), value);
+    }
+
+    pub(super) fn add_collaborators<'a>(&mut self, ids: impl Iterator<Item = &'a str>) {
+        let mut all = values::names(&self.value["ext"][EXTENSION]["capabilities"]["collaborators"]);
+        let stated = all.len();
+        all.extend(ids.map(str::to_owned));
+        if all.len() > stated {
+            self.list(&format!("ext.{EXTENSION}.capabilities.collaborators"), &all);
+        }
     }
 
     fn fall_back(&mut self, path: &str, value: Value) {

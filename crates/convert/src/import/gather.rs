@@ -91,6 +91,8 @@ pub struct Gatherer {
     pub exclusions: Exclusions,
     /// Only what `confinement` admits is read.
     pub is_confined: bool,
+    /// The user typed each URL, which may therefore be a private address.
+    pub trusts_addresses: bool,
     out_dir: PathBuf,
     network: Network,
     seen: HashSet<PathBuf>,
@@ -106,6 +108,7 @@ impl Gatherer {
             from,
             exclusions: Exclusions::none(),
             is_confined: false,
+            trusts_addresses: true,
             out_dir,
             network,
             seen: HashSet::new(),
@@ -223,6 +226,8 @@ impl Gatherer {
     fn is_wanted(&mut self, source: &Result<SourceFile<'_>>, path: &Path) -> bool {
         let fault = match source {
             Err(fault) => Some(fault.clone()),
+            // A site and a cast keep proofs of personas that are also there themselves.
+            Ok(source) if !may_be_card(source.bytes) && carried::has_proof(source.bytes) => None,
             Ok(source) if self.from.is_some_and(|from| (from.sniff)(source)) => return true,
             // A Markdown agent may not show which tool it is for, so accept the whole family.
             Ok(source) if let Some(found) = formats::detect(source) => {
@@ -239,7 +244,9 @@ impl Gatherer {
 
     fn add_url(&mut self, named: &Url) {
         let mut network = self.network.clone();
-        network.name(named);
+        if self.trusts_addresses {
+            network.name(named);
+        }
         let fetched = fetch(&network, named);
         let content = fetched.as_ref().map_err(Error::clone).and_then(|(url, bytes)| {
             let mut segments = url.path().rsplit('/').map(|segment| {

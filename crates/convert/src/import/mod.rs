@@ -11,6 +11,7 @@ pub(crate) mod fuzzing;
 pub(crate) mod gather;
 pub mod in_memory;
 mod markdown;
+mod mentions;
 pub mod plan;
 pub(crate) mod record;
 pub mod review;

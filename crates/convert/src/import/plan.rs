@@ -38,6 +38,8 @@ pub struct Plan {
     pub path: PathBuf,
     pub persona: Persona,
     pub status: Status,
+    /// The persona's file until now, if its agent was renamed.
+    pub renamed_from: Option<PathBuf>,
     /// The complete persona was embedded in the source, and is restored unchanged.
     pub is_restored: bool,
     /// The key that signed the source, if the signature verifies.
@@ -106,6 +108,25 @@ impl<'a> Agent<'a> {
         };
         let plan = Plan::new(path, persona, Some(current));
         Ok(Plan { updated: merged.updated, kept: merged.kept, ..self.describe(plan, fields) })
+    }
+
+    /// Like [`Self::update`], for an agent that has a new name. The persona takes the id in `fields`,
+    /// and moves to the second path.
+    pub(super) fn rename(
+        &self,
+        (from, to): (PathBuf, PathBuf),
+        (current, record): (&Persona, &Record),
+        fields: Fields,
+    ) -> Result<Plan> {
+        let (agent, origin) = (self.identity.clone(), self.origin.clone());
+        let record =
+            Record { format: self.importer.name.to_owned(), agent, origin, ..record.clone() };
+        let mut value = current.value().clone();
+        value["id"] = fields.value["id"].clone();
+        record.store(&mut value);
+        let plan = self.update(to, (&current.rewritten(&value)?, &record), fields)?;
+        let renamed_from = Some(from).filter(|from| *from != plan.path);
+        Ok(Plan { status: Status::Updated, old: Some(current.to_bytes()), renamed_from, ..plan })
     }
 
     fn annotate(&self, persona: Persona, fields: &Fields) -> Result<Persona> {
@@ -248,6 +269,7 @@ impl Plan {
             persona: persona.based_at(Base::beside(&path)),
             path,
             status,
+            renamed_from: None,
             is_restored: false,
             signer: None,
             defaulted: Vec::new(),
@@ -310,6 +332,13 @@ impl Plan {
             let path = files::join_without_links(files::folder_of(&self.path), path)?;
             files::create_folder(files::folder_of(&path))?;
             files::create(&path, &picture.bytes, Keep::Derived)?;
+        }
+        if let Some(from) = &self.renamed_from {
+            if self.path.symlink_metadata().is_ok() {
+                return Err(occupied(&self.path));
+            }
+            std::fs::rename(from, &self.path)
+                .map_err(|cause| Error::file("rename", from, cause))?;
         }
         let bytes = self.persona.to_bytes();
         match &self.old {

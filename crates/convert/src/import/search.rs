@@ -23,7 +23,7 @@ const OTHER_FOLDERS: &str = "commands skills instructions prompts rules template
 /// A walk in the order of names, which passes over packages, builds and what is not `wanted`.
 ///
 /// Hidden and git-ignored files are included, because `.claude` is often both.
-pub fn walk(folder: &Path, wanted: fn(&Path) -> bool) -> WalkBuilder {
+pub fn walk(folder: &Path, wanted: impl Fn(&Path) -> bool + Send + Sync + 'static) -> WalkBuilder {
     let mut walk = WalkBuilder::new(folder);
     walk.standard_filters(false).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
         !UNSEARCHED.iter().any(|name| entry.file_name() == *name) && wanted(entry.path())

@@ -68,7 +68,8 @@ fn walk<'a>(
     (key_span.filter(|_| wants_key).unwrap_or(node.span.clone()), dotted)
 }
 
-pub(super) fn with_locations(text: &str, mut spanned: Vec<(Span, Diagnostic)>) -> Vec<Diagnostic> {
+/// Gives each diagnostic the line and column of its span of `text`, and sorts them by place.
+pub fn with_locations(text: &str, mut spanned: Vec<(Span, Diagnostic)>) -> Vec<Diagnostic> {
     spanned.sort_by_key(|(span, _)| span.start);
     let (mut offset, mut line, mut column) = (0, 1, 1);
     let locate = |(span, mut diagnostic): (Span, Diagnostic)| {

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub use self::edit::EditOptions;
-pub use self::locate::{FieldIssue, FieldPart};
+pub use self::locate::{FieldIssue, FieldPart, with_locations};
 use crate::limits::{self, Expansion};
 use crate::system::encoding::{self, Encoding};
 use crate::{Diagnostic, Result};

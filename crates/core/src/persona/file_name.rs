@@ -22,3 +22,9 @@ pub fn stem(path: &Path) -> Option<String> {
 pub fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"))
 }
+
+/// The path of a persona's file once its id is `id`. The file keeps its folder and its format.
+pub fn with_stem(path: &Path, id: &str) -> std::path::PathBuf {
+    let renamed = path.with_file_name(for_id(id));
+    if is_json(path) { renamed.with_extension("json") } else { renamed }
+}

@@ -73,11 +73,26 @@ impl Verifier {
     }
 
     pub fn verify_with_face(&self, persona: Persona, face: Result<Option<FaceFile>>) -> Profile {
-        let profile = Profile::new(persona, face, &self.registries);
+        let mut profile = Profile::new(persona, face, &self.registries);
         let org = Attestation::of(&profile.persona).map(|attestation| {
             attestation.verify(profile.provenance.require()?, |org| self.org_document(org))
         });
+        if let Some(Err(cause)) =
+            org.as_ref().filter(|it| it.as_ref().is_err_and(|it| it.cause() == Code::Retired))
+        {
+            profile.findings.add(Finding::Retired, cause.clone());
+        }
         Profile { org, ..profile }
+    }
+
+    /// Uses this document for its organisation, and fetches none. It is for the organisation itself,
+    /// which draws its cards before it publishes the document.
+    pub fn assume_published(&self, document: &OrgDocument) {
+        let slot = Arc::new(OnceLock::from(Ok(document.clone())));
+        self.org_documents
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(document.did.clone(), slot);
     }
 
     fn org_document(&self, org: &WebDid) -> Result<OrgDocument> {

@@ -31,6 +31,10 @@ pub enum Verdict {
     Matches,
     /// The picture is a copy with no proof, and the card in it is not the signed persona's card.
     Differs,
+    /// The picture is a copy of a genuine card, and the agent's key has since signed another.
+    Outdated,
+    /// The card is genuine, and the agent's team has retired the agent.
+    Retired,
 }
 
 impl Verdict {
@@ -47,6 +51,8 @@ pub enum Finding {
     Broken,
     Forged,
     Differs,
+    Retired,
+    Outdated,
     Unsigned,
     QrOnly,
     /// A claim on the card, or a registry's answer, that the reader could not confirm.
@@ -92,6 +98,8 @@ impl Findings {
             Some(Finding::Broken) => Verdict::Broken,
             Some(Finding::Forged) => Verdict::Forged,
             Some(Finding::Differs) => Verdict::Differs,
+            Some(Finding::Retired) => Verdict::Retired,
+            Some(Finding::Outdated) => Verdict::Outdated,
             Some(Finding::Unsigned) => Verdict::Unsigned,
             Some(Finding::QrOnly) => Verdict::QrOnly,
             Some(Finding::Unconfirmed) => Verdict::Unconfirmed,

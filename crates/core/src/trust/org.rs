@@ -92,6 +92,9 @@ pub struct OrgDocument {
     /// Its address.
     pub url: Option<String>,
     keys: Vec<Value>,
+    /// The dids of the agents that the organisation no longer vouches for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    withdrawn: Vec<String>,
     /// Fields that this tool does not know, kept so that adding a key does not lose them.
     #[serde(flatten)]
     other: Map<String, Value>,
@@ -106,7 +109,20 @@ impl OrgDocument {
             name: None,
             url: None,
             keys: Vec::new(),
+            withdrawn: Vec::new(),
             other: Map::new(),
+        }
+    }
+
+    /// The public keys that may vouch for an agent.
+    pub fn keys(&self) -> Vec<Did> {
+        self.keys.iter().filter_map(key_of).collect()
+    }
+
+    /// Stops vouching for one agent, whatever attestation it holds.
+    pub fn withdraw(&mut self, agent: &Did) {
+        if !self.withdrawn.contains(&agent.to_string()) {
+            self.withdrawn.push(agent.to_string());
         }
     }
 
@@ -222,6 +238,13 @@ impl Attestation {
             .iter()
             .filter(|entry| self.key_id.as_ref().is_none_or(|id| *id == id_of(entry)));
         match eligible.find(has_signed).map(id_of) {
+            Some(_) if document.withdrawn.contains(&self.agent) => {
+                Err(Error::rejected(format!("{} has retired this agent", org.domain()))
+                    .with_code(Code::Retired)
+                    .with_hint(
+                        "the agent no longer speaks for that organisation, so do not rely on it",
+                    ))
+            }
             Some(key_id) => Ok(Affiliation { org, document, key_id }),
             None => Err(Error::rejected(match &self.key_id {
                 Some(id) => format!(

@@ -1,4 +1,5 @@
 mod interview;
+mod team;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -10,13 +11,15 @@ use crate::cli::report::{Format, Report};
 use crate::cli::terminal::Text;
 use crate::ops::Outcome;
 use crate::ops::init::{self, Answers, Destination, Request};
+use crate::ops::team::InitRequest;
 
-/// Write a new persona, from a few questions or from flags
+/// Write a new persona, from a few questions or from flags, or start a team
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   openagent init
-  openagent init --name Nova --role 'Chief navigator' --face nova.png --yes")]
+  openagent init --name Nova --role 'Chief navigator' --face nova.png --yes
+  openagent init --team --name Tidewater --url https://tidewater.example/team/")]
 pub(in crate::cli) struct Args {
     /// The name shown to people
     #[arg(long)]
@@ -60,12 +63,27 @@ pub(in crate::cli) struct Args {
     /// Replace a file that is there
     #[arg(long)]
     force: bool,
+    /// Write openagent.toml for the agents in this repository, in place of a persona
+    #[arg(long, conflicts_with_all = ["role", "id", "behavior", "org", "face", "anchor", "voice", "style", "rules", "sample", "topics", "out", "force"])]
+    team: bool,
+    /// With --team: where the team's site will be served
+    #[arg(long, requires = "team")]
+    url: Option<String>,
+    /// With --team: also write a GitHub workflow that checks pull requests and publishes the site
+    #[arg(long, requires = "team")]
+    workflow: bool,
     /// Ask nothing, even on a terminal
     #[arg(long, short)]
     yes: bool,
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
+    let is_attended = io::stdin().is_terminal() && io::stderr().is_terminal();
+    let may_ask = is_attended && !args.yes && global.format() == Format::Text;
+    if args.team {
+        let Args { name, url, workflow, .. } = args;
+        return team::run(InitRequest { folder: PathBuf::new(), name, url, workflow }, may_ask);
+    }
     let Args {
         name,
         role,
@@ -100,8 +118,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
         path => Destination::File { path, force: args.force },
     };
     let context = global.context()?;
-    let is_attended = io::stdin().is_terminal() && io::stderr().is_terminal();
-    if is_attended && !args.yes && global.format() == Format::Text {
+    if may_ask {
         interview::conduct(&context, &mut answers, &destination)?;
     }
     init::init(&context, Request { answers, destination }).map(describe)

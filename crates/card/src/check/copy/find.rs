@@ -4,10 +4,13 @@
 
 use url::Url;
 
+use super::changes;
+use crate::check::Reader;
 use crate::diagnostic::Code;
 use crate::system::net::{self, Network};
 use crate::trust::provenance;
-use crate::{Did, Error, Persona, Result, Verifier, carried, limits};
+use crate::trust::registry::pack::Fetched;
+use crate::{Did, Error, Persona, Result, carried, limits};
 
 /// The name of an agent's card, in the folder of its page.
 pub const CARD_BESIDE_PAGE: &str = "card.png";
@@ -20,12 +23,16 @@ pub struct KnownPersona {
     pub persona: Persona,
     /// Where it came from, in words that follow "from".
     pub origin: String,
+    /// The version that has taken its place, if its site lists it as an earlier one.
+    pub(super) successor: Option<Box<Persona>>,
+    /// Its site says that its team has retired it.
+    pub(super) is_retired: bool,
 }
 
 impl KnownPersona {
     /// `origin` names the persona's file, or says where else it came from.
     pub fn new(persona: Persona, origin: impl Into<String>) -> Self {
-        Self { persona, origin: origin.into() }
+        Self { persona, origin: origin.into(), successor: None, is_retired: false }
     }
 
     fn is_signed_by(&self, key: &Did) -> bool {
@@ -77,7 +84,7 @@ pub fn published(network: &Network, page: &Url, key: &Did) -> Result<(Url, Vec<u
         }
         Ok((url, bytes))
     };
-    fetch(&proof_path(key), limits::PROOF).or_else(|cause: Error| match cause.cause() {
+    fetch(&proof_path(key), limits::PUBLISHED_PROOF).or_else(|cause: Error| match cause.cause() {
         Code::NotFetched => Err(cause),
         // A site that does not answer would only be waited for twice.
         Code::Unreachable if !network.is_offline() => Err(cause),
@@ -85,49 +92,79 @@ pub fn published(network: &Network, page: &Url, key: &Did) -> Result<(Url, Vec<u
     })
 }
 
-/// The personas that the key signed, from the first place that has any. Each place that was tried
-/// in vain adds its reason to `misses`.
-pub(super) fn personas(
-    (key, address): (&Did, Option<&Url>),
-    given: &[KnownPersona],
-    verifier: &Verifier,
-    misses: &mut Vec<Error>,
-) -> Vec<KnownPersona> {
+/// Where a persona is looked for, in order.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Given,
+    Address,
+    Registries,
+}
+
+impl Place {
+    pub(super) const ALL: [Self; 3] = [Self::Given, Self::Address, Self::Registries];
+
+    /// The personas here that the key signed, or why there is none, if that is worth saying.
+    pub(super) fn personas(
+        self,
+        key: &Did,
+        address: Option<&Url>,
+        reader: Reader<'_>,
+    ) -> Result<Vec<KnownPersona>> {
+        let (registries, network) = (&reader.verifier.registries, &reader.verifier.network);
+        match self {
+            Self::Given => among(reader.personas, key),
+            Self::Address => address.map_or(Ok(Vec::new()), |page| at_address(network, page, key)),
+            Self::Registries => {
+                let served = registries.fetch_pack_of(key, network).transpose()?;
+                let known = |(registry, pack): (&str, Fetched)| {
+                    let persona = pack.persona.with_given_face(pack.face.unwrap_or_default());
+                    KnownPersona::new(persona, format!("the registry '{registry}'"))
+                };
+                Ok(served.into_iter().map(known).collect())
+            }
+        }
+    }
+}
+
+fn among(given: &[KnownPersona], key: &Did) -> Result<Vec<KnownPersona>> {
     let mut found: Vec<KnownPersona> = Vec::new();
-    for known in given {
+    for known in given.iter().filter(|it| it.is_signed_by(key)) {
         let is_repeat = |earlier: &KnownPersona| {
             earlier.persona.value() == known.persona.value()
                 && earlier.persona.given_face().is_some() == known.persona.given_face().is_some()
         };
-        if known.is_signed_by(key) {
-            if !found.iter().any(is_repeat) && found.len() < limits::COPY_PERSONAS {
-                found.push(known.clone());
-            }
-        } else if provenance::claimed_did(&known.persona).as_ref() == Some(key) {
-            let message = format!("{} names this key, and its signature is broken", known.origin);
-            misses.push(Error::rejected(message));
+        if !found.iter().any(is_repeat) && found.len() < limits::COPY_PERSONAS {
+            found.push(known.clone());
         }
     }
-    if let Some(address) = address.filter(|_| found.is_empty()) {
-        let read = |(url, bytes): (Url, Vec<u8>)| {
-            Ok(KnownPersona::new(carried::persona(&bytes)?, net::shown(&url)))
+    match given.iter().find(|it| provenance::claimed_did(&it.persona).as_ref() == Some(key)) {
+        Some(broken) if found.is_empty() => Err(Error::rejected(format!(
+            "{} names this key, and its signature is broken",
+            broken.origin
+        ))),
+        _ => Ok(found),
+    }
+}
+
+/// The present version, and then each earlier version that had another card.
+fn at_address(network: &Network, page: &Url, key: &Did) -> Result<Vec<KnownPersona>> {
+    let (url, bytes) = published(network, page, key)?;
+    let (present, (earlier, is_retired)) = (carried::persona(&bytes)?, carried::history(&bytes)?);
+    let mut found =
+        vec![KnownPersona { is_retired, ..KnownPersona::new(present.clone(), net::shown(&url)) }];
+    for persona in earlier {
+        let known = KnownPersona {
+            persona,
+            successor: Some(Box::new(present.clone())),
+            ..found[0].clone()
         };
-        match published(&verifier.network, address, key).and_then(read) {
-            Ok(known) => found.push(known),
-            Err(cause) => misses.push(cause),
+        let is_new =
+            found.iter().all(|it| !changes::between(&it.persona, &known.persona).is_empty());
+        if is_new && known.is_signed_by(key) {
+            found.push(known);
         }
     }
-    if found.is_empty() {
-        match verifier.registries.fetch_pack_of(key, &verifier.network) {
-            Some(Ok((registry, pack))) => {
-                let persona = pack.persona.with_given_face(pack.face.unwrap_or_default());
-                found.push(KnownPersona::new(persona, format!("the registry '{registry}'")));
-            }
-            Some(Err(cause)) => misses.push(cause),
-            None => {}
-        }
-    }
-    found
+    Ok(found)
 }
 
 #[cfg(test)]

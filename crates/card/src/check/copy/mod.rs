@@ -4,6 +4,7 @@
 //! over the copy and compare them. `docs/copies.md` gives the method and its measurements.
 
 mod assess;
+mod changes;
 mod compare;
 mod face;
 pub mod find;
@@ -17,6 +18,7 @@ use sha2::{Digest, Sha256};
 
 pub use self::assess::Difference;
 use self::assess::{Assessment, assess};
+pub use self::changes::Change;
 use self::compare::{Comparison, Crop};
 use self::face::KnownFace;
 pub use self::find::KnownPersona;
@@ -31,7 +33,7 @@ use crate::design::Motion;
 use crate::diagnostic::Code;
 use crate::draw::scene::Pixels;
 use crate::profile::verdict::Finding;
-use crate::{Error, Profile, Result, Verdict, limits};
+use crate::{Error, Profile, Result, limits};
 
 /// What the comparison of a copy with the signed persona's card found.
 #[derive(Clone, Debug, Serialize)]
@@ -42,6 +44,8 @@ pub struct CopyCheck {
     pub persona_from: String,
     /// Each part of the copy that is not as it was signed.
     pub differences: Vec<Difference>,
+    /// For an outdated card, what has changed on it since.
+    pub changes: Vec<Change>,
     /// The card's corners in the picture, in pixels, clockwise from the card's top left.
     pub corners: [[i32; 2]; 4],
     /// The copy and the signed card, for showing the differences.
@@ -83,20 +87,22 @@ struct Card<'a> {
 impl Card<'_> {
     fn check(self) -> Result<CardCheck> {
         let (Sighting { key, address, .. }, verifier) = (self.code, self.reader.verifier);
-        let mut misses = Vec::new();
-        let found = match verifier.has_revoked(key) {
-            true => Vec::new(),
-            false => {
-                find::personas((key, address.as_ref()), self.reader.personas, verifier, &mut misses)
-            }
-        };
-        let mut best: Option<(usize, CardCheck)> = None;
-        for known in found {
-            let (gravity, check) = self.against(known)?;
-            if check.verdict == Verdict::Matches {
-                return Ok(check);
-            } else if best.as_ref().is_none_or(|best| gravity < best.0) {
-                best = Some((gravity, check));
+        let (mut misses, mut best) = (Vec::new(), None::<(usize, CardCheck)>);
+        // A place may have only another version than the copy's, so the search goes on to the next.
+        for place in find::Place::ALL.into_iter().filter(|_| !verifier.has_revoked(key)) {
+            let found = place.personas(key, address.as_ref(), self.reader).unwrap_or_else(|miss| {
+                misses.push(miss);
+                Vec::new()
+            });
+            for known in found {
+                let (gravity, check) = self.against(known)?;
+                if gravity == 0 {
+                    return Ok(check);
+                } else if best.as_ref().is_none_or(|best| {
+                    (gravity, check.findings.rank()) < (best.0, best.1.findings.rank())
+                }) {
+                    best = Some((gravity, check));
+                }
             }
         }
         let no_persona = || qr_only(key.clone(), address.as_ref(), &misses, verifier);
@@ -119,7 +125,9 @@ impl Card<'_> {
 
     /// Compares the card with one persona's, and also returns how grave the result is.
     fn against(self, known: KnownPersona) -> Result<(usize, CardCheck)> {
-        let (persona_from, profile) = (known.origin.clone(), self.profile(known));
+        let (persona_from, is_retired) = (known.origin.clone(), known.is_retired);
+        let changes = known.successor.as_ref().map(|later| changes::between(&known.persona, later));
+        let profile = self.profile(known);
         let face = &KnownFace::of(&profile, self.reader.face.is_some())?;
         let (claims, layouts) =
             (&looks::claims(&profile), &looks::layouts(self.code.address.is_some()));
@@ -142,6 +150,18 @@ impl Card<'_> {
         doubts.into_iter().flatten().for_each(|doubt| found.doubt(doubt.clone()));
 
         let mut findings = profile.findings.clone();
+        let changes = changes.filter(|_| found.gravity() == 0).unwrap_or_default();
+        if !changes.is_empty() {
+            findings.add(Finding::Outdated, outdated(&changes));
+        }
+        if is_retired {
+            let retired =
+                Error::rejected("the agent's team has retired it").with_code(Code::Retired);
+            findings.add(
+                Finding::Retired,
+                retired.with_hint("the agent no longer speaks for that team, so do not rely on it"),
+            );
+        }
         if found.differences.is_empty() {
             findings.extend(found.doubts.iter().map(|doubt| (Finding::Unconfirmed, doubt.clone())));
             let around = Error::rejected("whatever lies around the card in this copy");
@@ -150,8 +170,13 @@ impl Card<'_> {
             findings.add(Finding::Differs, differs(&found.differences));
         }
         let (gravity, side_by_side) = (found.gravity(), SideBySide::new(&worst.pictures, &found));
-        let copy =
-            CopyCheck { persona_from, differences: found.differences, corners, side_by_side };
+        let copy = CopyCheck {
+            persona_from,
+            differences: found.differences,
+            changes,
+            corners,
+            side_by_side,
+        };
         let (profile, address) = (Some(profile.clone()), self.code.shown_address());
         Ok((gravity, CardCheck { profile, copy: Some(copy), address, ..CardCheck::new(findings) }))
     }
@@ -207,13 +232,24 @@ impl Card<'_> {
 }
 
 fn differs(differences: &[Difference]) -> Error {
-    let places: Vec<&str> = differences.iter().map(|difference| difference.place).collect();
-    let places = match places.split_last() {
-        Some((last, [])) => (*last).to_owned(),
-        Some((last, others)) => format!("{} and {last}", others.join(", ")),
-        None => String::new(),
-    };
+    let places = listed(differences.iter().map(|difference| difference.place).collect());
     Error::rejected(format!("it is not the signed persona's card: it differs in {places}"))
         .with_code(Code::CopyDiffers)
         .with_hint("do not rely on this picture")
+}
+
+fn outdated(changes: &[Change]) -> Error {
+    let places = listed(changes.iter().map(|change| change.place).collect());
+    Error::rejected(format!(
+        "it is a genuine earlier card, and the agent has since changed {places}"
+    ))
+    .with_code(Code::Outdated)
+    .with_hint("scan its QR code for the present card")
+}
+
+fn listed(places: Vec<&str>) -> String {
+    match places.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => places.concat(),
+    }
 }

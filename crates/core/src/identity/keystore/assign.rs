@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::record::PersonaFile;
-use super::{Keystore, StoredKey};
+use super::{Keystore, StoredKey, file_stem};
 use crate::diagnostic::Code;
 use crate::text::shorten;
-use crate::{Diagnostic, Did, Result, SecretKey};
+use crate::{Diagnostic, Did, Error, Result, SecretKey};
 
 /// When a persona with no key may reuse the key that is recorded for its file and its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +114,28 @@ impl Keystore {
             }
             record.forget(&owner.file);
         })
+    }
+
+    /// Files a key of this keystore under the new id of its persona, so that the id finds the key.
+    /// A key that signs several files keeps its name.
+    pub fn rename(&self, stored: &StoredKey, id: &str) -> Result<()> {
+        let (did, old) = (stored.key.did(), &stored.path);
+        let is_other_id =
+            self.contains(old) && self.id_of(old).is_some_and(|old| old != file_stem(id));
+        if !is_other_id
+            || self.files_of(&did).iter().filter(|it| Path::new(it).exists()).count() != 1
+        {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        self.update_record(&did, |record| {
+            record.made_for.retain(|it| Path::new(&it.file).exists())
+        })?;
+        // A link is never made over a file, as a rename would be.
+        let new = self.free_path(id, &did);
+        std::fs::hard_link(old, &new)
+            .and_then(|()| std::fs::remove_file(old))
+            .map_err(|cause| Error::file("rename", old, cause))
     }
 
     fn forget_file(&self, keys: &[StoredKey], owner: &PersonaFile) -> Result<()> {

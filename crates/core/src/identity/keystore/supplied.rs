@@ -60,6 +60,14 @@ impl SuppliedKeys {
         self.0.iter().map(|(_, bundled)| bundled).filter(|bundled| !bundled.label.abandoned)
     }
 
+    /// Every key, with the names of the files that its record lists.
+    pub fn with_file_names(&self) -> impl Iterator<Item = (StoredKey, Vec<&str>)> {
+        self.0.iter().map(|(_, bundled)| {
+            let files = bundled.label.made_for.iter();
+            (stored(bundled), files.filter_map(|it| it.file.rsplit(['/', '\\']).next()).collect())
+        })
+    }
+
     /// Whether the record that came with a key names this file. Each CI runner checks out to a
     /// different folder, so the recorded path need only end with the file's relative path.
     pub fn signs(&self, did: &Did, file: &Path) -> bool {
