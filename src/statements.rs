@@ -11,7 +11,9 @@
 //!
 //! let half = Receipt::sign(&pilot, &mate.did(), "chart the bay", "done", "2027-03-01")?;
 //! assert!(half.verify().is_err());
-//! let receipt = Receipt::parse(half.to_json())?.cosign(&mate)?;
+//! let received = Receipt::parse(half.to_json())?;
+//! assert!(received.check_work("chart the bay", "sunk").is_err());
+//! let receipt = received.check_work("chart the bay", "done")?.cosign(&mate)?;
 //! assert_eq!(receipt.verify()?, [pilot.did(), mate.did()]);
 //!
 //! let grant = Delegation::grant(&root, &pilot.did(), "2027-01-01", None)?;
@@ -23,6 +25,7 @@
 //!
 //! A time is RFC 3339, or a plain date for its midnight in UTC. No registry is consulted here:
 //! ask [`Verifier::has_revoked`](crate::Verifier::has_revoked) about each key that you rely on.
+//! [`ops::statements`](crate::ops::statements) does that for you, and has handshakes that carry a persona.
 
 use serde_json::Value;
 
@@ -46,7 +49,7 @@ pub fn challenge() -> Result<String> {
 /// # Errors
 /// When the text is no nonce, since it could then be passed off as another statement.
 pub fn respond(key: &SecretKey, nonce: &str) -> Result<String> {
-    handshake::respond(key, nonce)
+    handshake::respond(key, nonce, None)
 }
 
 /// Checks that the holder of a key answered this nonce.
@@ -54,7 +57,7 @@ pub fn respond(key: &SecretKey, nonce: &str) -> Result<String> {
 /// # Errors
 /// When it did not.
 pub fn verify_response(did: &Did, nonce: &str, signature: &str) -> Result<()> {
-    handshake::verify(&handshake::present(did, None, None), nonce, signature).map(drop)
+    handshake::verify(&handshake::present(did, None, None), nonce, signature, None).map(drop)
 }
 
 fn read(json: &[u8]) -> Result<Value> {
@@ -84,7 +87,16 @@ impl Receipt {
         receipt::verify(&value, Signatures::One).map(|_| Self(value))
     }
 
-    /// Adds the other party's signature.
+    /// Compares the receipt's digests with the work.
+    ///
+    /// # Errors
+    /// When it is for another task, or another result.
+    pub fn check_work(&self, task: &str, result: &str) -> Result<&Self> {
+        receipt::check_work(&self.0, "task", task)?;
+        receipt::check_work(&self.0, "result", result).map(|()| self)
+    }
+
+    /// Adds the other party's signature. Call [`Self::check_work`] first, to know what you sign.
     ///
     /// # Errors
     /// When the key is not a party's.

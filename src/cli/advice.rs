@@ -134,6 +134,9 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         Code::AwaitsAgentSignature => {
             format!("the holder of the agent's key runs {}", on_file("mint"))
         }
+        Code::PromptChanged | Code::PromptNotPinned => {
+            format!("{hint} with `openagent sync`, or with `import --mint` and `apply`")
+        }
         Code::NotANonce => "`openagent handshake challenge` makes one".to_owned(),
         Code::NotAParty => "choose the signer with --as ID".to_owned(),
         Code::SameParty => "--to names the other one".to_owned(),

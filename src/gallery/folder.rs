@@ -84,8 +84,18 @@ impl SiteFolder {
             };
             Some((path, why))
         };
+        let folders = files::list(&root.join("agents")).into_iter().flatten();
+        let cards =
+            folders.filter_map(|it| Some(format!("agents/{}/card.png", it.file_name()?.to_str()?)));
+        let is_stray = |card: &String| {
+            !listed.contains_key(card) && !planned.contains(card) && root.join(card).exists()
+        };
+        let strays: Vec<_> = cards
+            .filter(is_stray)
+            .map(|card| (card, "it belongs to no agent, and no sync wrote it; delete it"))
+            .collect();
         let ours: Vec<_> = listed.into_iter().filter(|(path, _)| is_gallery_file(path)).collect();
-        Ok(ours.into_par_iter().filter_map(fault).collect())
+        Ok(ours.into_par_iter().filter_map(fault).chain(strays).collect())
     }
 
     /// Waits for any other build, then lists every planned file in the manifest before one is
@@ -265,7 +275,8 @@ fn is_gallery_file(path: &str) -> bool {
         ["proofs", name] => is_proof(name),
         ["agents", slug, "proofs", name] => is_slug(slug) && is_proof(name),
         ["agents", slug, name] if is_slug(slug) => {
-            ["index.html", "card.png", "thumb.jpg", "og.jpg", super::TILTS].contains(&name)
+            ["index.html", "card.png", "thumb.jpg", "og.jpg", super::TILTS, super::RECEIPTS]
+                .contains(&name)
                 || name
                     .strip_prefix(slug)
                     .is_some_and(|end| [".agent.yaml", ".agent.json"].contains(&end))

@@ -5,6 +5,7 @@ mod arrows;
 mod folder;
 mod layout;
 mod pages;
+mod past;
 mod registry;
 mod slug;
 mod ties;
@@ -18,6 +19,7 @@ use url::Url;
 
 pub(crate) use self::agent::Agent;
 pub(crate) use self::folder::SiteFolder;
+pub(crate) use self::past::{Past, RECEIPTS, ShownReceipt};
 use self::registry::Registry;
 pub(crate) use self::slug::Slug;
 use self::verifier::CheckSite;
@@ -31,17 +33,6 @@ const THUMBNAIL_WIDTH: u32 = 360;
 const TILTS: &str = "tilts.jpg";
 /// The widest that the page shows the card. Its cells end where JPEG's blocks do.
 const TILTS_WIDTH: u32 = 480;
-
-/// What a team's site knows of an agent besides its persona.
-#[derive(Clone)]
-pub(crate) struct Past {
-    /// The proof to publish, with the earlier versions in it.
-    pub(crate) proof: String,
-    pub(crate) is_retired: bool,
-    pub(crate) former_ids: Vec<String>,
-    /// The name and the date of each earlier version.
-    pub(crate) earlier: Vec<(String, String)>,
-}
 
 pub(crate) struct Site {
     title: String,

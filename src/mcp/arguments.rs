@@ -44,9 +44,9 @@ pub(super) struct Render {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Verify {
-    /// A card in any format, a screenshot or photograph of one, a persona or an A2A AgentCard.
+    /// A card in any format, a screenshot or photograph of one, an agent's file, a persona or an A2A AgentCard.
     pub(super) file: String,
-    /// For a copy with no proof: the signed persona to compare it with, or a folder such as `.`.
+    /// For a copy with no proof, or an agent: the signed persona to compare it with, or a folder such as `.`.
     pub(super) persona: Option<String>,
 }
 

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod reply;
+mod statements;
+mod tool;
 mod tools;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,7 +17,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use self::tools::TOOLS;
+use self::tool::{Effect, Tool};
 use crate::ops::folder::{self, Folder};
 use crate::text::{one_line, shorten};
 use crate::{Error, Result, limits};
@@ -34,12 +36,14 @@ pub(crate) fn serve(folder: Folder) -> Result<()> {
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|cause| stopped(&cause))?;
+    let is_offered = |tool: &&Tool| tool.effect != Effect::Speaks || folder.speaker().is_ok();
+    let tools = tools::TOOLS.into_iter().chain(statements::TOOLS).filter(is_offered).collect();
     let folder = Arc::new(Mutex::new(folder));
     let ended = runtime.block_on(async {
         let (input, output) = rmcp::transport::stdio();
         let transport =
             AsyncRwTransport::new_server(input, output).with_max_line_length(limits::REQUEST_BYTES);
-        match Server(Arc::clone(&folder)).serve(transport).await {
+        match (Server { folder: Arc::clone(&folder), tools }).serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| stopped(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(stopped(&cause)),
@@ -52,14 +56,17 @@ pub(crate) fn serve(folder: Folder) -> Result<()> {
 }
 
 /// Operations run one at a time, so that none changes a file that another has just checked.
-struct Server(Arc<Mutex<Folder>>);
+struct Server {
+    folder: Arc<Mutex<Folder>>,
+    tools: Vec<&'static Tool>,
+}
 
 impl Server {
     async fn run<T: Send + 'static>(
         &self,
         operation: impl FnOnce(&Folder) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let folder = Arc::clone(&self.0);
+        let folder = Arc::clone(&self.folder);
         let run = move || operation(&folder.lock().unwrap_or_else(PoisonError::into_inner));
         tokio::task::spawn_blocking(run).await.map_err(internal)
     }
@@ -86,7 +93,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.map(tools::Tool::describe).into()))
+        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.describe()).collect()))
     }
 
     async fn call_tool(
@@ -94,8 +101,11 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = TOOLS.into_iter().find(|tool| tool.name == request.name).ok_or_else(|| {
-            let (name, all) = (shorten(&request.name, 60), TOOLS.map(|tool| tool.name).join(", "));
+        let tool = *self.tools.iter().find(|tool| tool.name == request.name).ok_or_else(|| {
+            let (name, all) = (
+                shorten(&request.name, 60),
+                self.tools.iter().map(|tool| tool.name).collect::<Vec<_>>().join(", "),
+            );
             ErrorData::invalid_params(format!("there is no tool '{name}'; call one of {all}"), None)
         })?;
         let arguments = request.arguments.unwrap_or_default();

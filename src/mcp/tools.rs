@@ -1,35 +1,15 @@
-//! The tools: what each is called, what it says of itself, and the operation that it runs.
-
-use std::sync::Arc;
+//! The tools for personas and cards.
 
 use rmcp::handler::server::common::schema_for_type;
-use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
+use serde_json::json;
 
+use super::tool::{Effect, Tool, parse};
 use super::{arguments, reply};
-use crate::Code;
 use crate::bytes::to_base64;
 use crate::ops::folder::{Checked, Folder, Rendered, Revision};
 use crate::ops::{Outcome, import};
-use crate::text::shorten;
-use crate::{Error, Result};
-
-pub(super) struct Tool {
-    pub(super) name: &'static str,
-    description: &'static str,
-    effect: Effect,
-    schema: fn() -> Arc<JsonObject>,
-    run: fn(&Folder, JsonObject) -> Result<CallToolResult>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    Reads,
-    WritesCard,
-    Signs,
-    WritesPersonas,
-}
+use crate::{Code, Error, Result};
 
 pub(super) const TOOLS: [&Tool; 7] = [
     &Tool {
@@ -84,8 +64,8 @@ pub(super) const TOOLS: [&Tool; 7] = [
     &Tool {
         name: "verify_card",
         description: "Check who signed a card, and that its picture is unchanged. It also takes a \
-            repost or a photograph of a card, a persona or an A2A AgentCard. Only two verdicts \
-            pass: `verified` for an original, and `matches` for the card in a copy. They prove \
+            repost or a photograph of a card, an agent's own file, a persona or an A2A AgentCard. \
+            Only two verdicts pass: `verified` for an original, and `matches` for the card in a copy. They prove \
             which key signed, and not that what the card says is true.",
         effect: Effect::Reads,
         schema: schema_for_type::<arguments::Verify>,
@@ -102,41 +82,6 @@ pub(super) const TOOLS: [&Tool; 7] = [
         run: import_agents,
     },
 ];
-
-impl Tool {
-    pub(super) fn describe(&self) -> model::Tool {
-        let mut schema = JsonObject::clone(&(self.schema)());
-        schema.remove("title");
-        // Some clients refuse an object with no `properties`.
-        schema.entry("properties").or_insert(json!({}));
-        let hints = ToolAnnotations::new()
-            .read_only(self.effect == Effect::Reads)
-            .destructive(self.effect == Effect::WritesPersonas);
-        model::Tool::new(self.name, self.description, schema).annotate(hints)
-    }
-
-    pub(super) fn changes_prompts(&self) -> bool {
-        matches!(self.effect, Effect::Signs | Effect::WritesPersonas)
-    }
-
-    pub(super) fn call(&self, folder: &Folder, arguments: JsonObject) -> CallToolResult {
-        (self.run)(folder, arguments).unwrap_or_else(|error| reply::failure(&reply::error(&error)))
-    }
-}
-
-fn parse<T: DeserializeOwned + rmcp::schemars::JsonSchema + 'static>(
-    given: JsonObject,
-) -> Result<T> {
-    serde_json::from_value(given.into()).map_err(|cause| {
-        let schema = schema_for_type::<T>();
-        let taken = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
-        let names: Vec<String> =
-            taken.map(|(name, it)| format!("`{name}` ({})", it["type"])).collect();
-        let hint = if names.is_empty() { "no arguments".to_owned() } else { names.join(", ") };
-        Error::usage(format!("the arguments are wrong: {}", shorten(&cause.to_string(), 200)))
-            .with_hint(format!("this tool takes {}", hint.replace('"', "")))
-    })
-}
 
 fn list(folder: &Folder, given: JsonObject) -> Result<CallToolResult> {
     let arguments::Nothing {} = parse(given)?;

@@ -128,6 +128,11 @@ pub struct Context {
     verifier: OnceLock<Result<Verifier>>,
     #[cfg(feature = "draw")]
     renderer: OnceLock<Result<Renderer>>,
+    /// The personas of each team whose agents were verified, by the team's folder.
+    #[cfg(feature = "cli")]
+    pub(super) casts: std::sync::Mutex<
+        std::collections::HashMap<PathBuf, Arc<[crate::card::check::copy::KnownPersona]>>,
+    >,
 }
 
 impl Settings {
@@ -165,6 +170,8 @@ impl Context {
             verifier: OnceLock::new(),
             #[cfg(feature = "draw")]
             renderer: OnceLock::new(),
+            #[cfg(feature = "cli")]
+            casts: Default::default(),
             settings,
         })
     }

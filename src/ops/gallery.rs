@@ -10,7 +10,7 @@ use super::card::produce::Job;
 use super::card::{Mode, Status};
 use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
-use crate::gallery::{Agent, Past, Site, SiteFolder, Slug};
+use crate::gallery::{Agent, Past, RECEIPTS, Site, SiteFolder, Slug};
 use crate::system::files;
 use crate::text::pretty_json;
 use crate::trust::org::OrgDocument;
@@ -129,8 +129,12 @@ pub(super) fn stale_files(
         {
             return Some((card, "it is not the card of the persona as it was last signed"));
         }
+        let receipts = entry.past.as_ref().and_then(Past::receipts_file);
+        if receipts.is_some_and(|it| is_missing(&slug.path(RECEIPTS), it.as_bytes())) {
+            return Some((slug.path(RECEIPTS), "it lacks the agent's present receipts"));
+        }
         let stale = slug.proof_paths().into_iter().find(|path| is_missing(path, proof.as_bytes()));
-        stale.map(|path| (path, "it lacks the agent's latest history"))
+        stale.map(|path| (path, "it is not the agent's present proof"))
     };
     let mut stale: Vec<_> = entries.par_iter().zip(&slugs).filter_map(of_agent).collect();
     if let Some((document, path)) = document.and_then(|it| Some((it, site.document_path(it)?)))
@@ -158,6 +162,15 @@ fn lay_out(
         entries.iter().map(|it| it.past.as_ref().map_or(&[][..], |past| &past.former_ids)),
     );
     let mut planned = site.files(&personas, &slugs);
+    let has_receipts =
+        |entry: &Entry| entry.past.as_ref().is_some_and(|it| !it.receipts.is_empty());
+    planned.extend(
+        entries
+            .iter()
+            .zip(&slugs)
+            .filter(|(it, _)| has_receipts(it))
+            .map(|(_, slug)| slug.path(RECEIPTS)),
+    );
     planned.extend(document.and_then(|it| site.document_path(it)));
     (slugs, planned)
 }
@@ -221,6 +234,9 @@ fn publish(
             slug.proof_paths().iter().try_for_each(|it| folder.write(it, past.proof.as_bytes()))?
         }
         None => publish_proof(context, request, folder, (&profile, &slug), redrawn)?,
+    }
+    if let Some(receipts) = past.as_ref().and_then(Past::receipts_file) {
+        folder.write(&slug.path(RECEIPTS), receipts.as_bytes())?;
     }
     // A README may show the card from the agent's old address.
     for path in slug.former_paths("card.png") {

@@ -14,6 +14,7 @@ use crate::profile::verdict::Findings;
 use crate::system::files;
 use crate::trust::provenance::claimed_key;
 use crate::{Design, Diagnostic, Error, Persona, Result, limits};
+use openagent_convert::import::adopted::AdoptedPrompt;
 pub use openagent_convert::import::plan::Status;
 use openagent_convert::import::review;
 pub use openagent_convert::import::review::Doubt;
@@ -99,6 +100,12 @@ pub struct Agent {
     /// The persona, when there is no file to write it to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persona: Option<String>,
+    /// The file that holds the prompt, if its team publishes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
+    /// The tools and the other settings in that prompt, as `name: value`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub asks_for: Vec<String>,
     /// The key that signed it just now.
     #[serde(skip)]
     pub key_path: Option<PathBuf>,
@@ -150,7 +157,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
     if request.mint {
         context.clock.stamp()?;
     }
-    let (destination, folder) = match &request.output {
+    let (mut destination, folder) = match &request.output {
         Output::Folder(folder) => {
             (OutputFolder::in_folder(folder, context.is_confined())?, folder.as_path())
         }
@@ -160,6 +167,7 @@ pub fn import(context: &Context, request: &Request) -> Result<Outcome<Vec<Source
         }
         Output::Report => (OutputFolder::default(), Path::new(".")),
     };
+    destination.is_for_signing = request.mint;
     let Gatherer { mut found, warnings, .. } = gather(context, request, folder)?;
     found.iter_mut().for_each(|source| look_for_copy(context, source));
     if matches!(request.output, Output::Report) {
@@ -256,6 +264,13 @@ fn carry_out(context: &Context, request: &Request, mut plan: Plan) -> Result<Out
         needs_look: review::open(profile.persona()),
         preview: request.dry_run.then(|| Preview::of(profile.persona())),
         persona: (!is_written).then(|| profile.persona().document().text().to_owned()),
+        prompt: plan
+            .prompt
+            .as_ref()
+            .and(AdoptedPrompt::path_beside(&plan.path).ok().flatten())
+            .as_deref()
+            .map(shown),
+        asks_for: plan.prompt.iter().flat_map(AdoptedPrompt::asks_for).collect(),
         key_path,
         signed_edits,
     };

@@ -65,7 +65,7 @@ pub mod verify;
 
 pub use self::context::{Context, GivenRegistry, Memory, RegistryChoice, RegistryState, Settings};
 pub use self::input::{Input, Inputs};
-pub use self::summary::{NextStep, Summary};
+pub use self::summary::{NextStep, Signer, Summary};
 use crate::Code;
 use crate::Diagnostic;
 pub use crate::system::Environment;

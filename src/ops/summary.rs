@@ -31,6 +31,38 @@ pub struct Summary {
     pub next: NextStep,
 }
 
+/// A persona whose signature holds, and who vouches for it.
+#[derive(Clone, Serialize)]
+#[non_exhaustive]
+pub struct Signer {
+    /// The persona's id, as the signer states it.
+    pub id: String,
+    /// The agent's name, as the signer states it.
+    pub name: String,
+    /// The agent's role, as the signer states it.
+    pub role: Option<String>,
+    /// The key that signed.
+    pub did: Did,
+    /// The key's tier.
+    pub tier: Tier,
+    /// The domain that provably vouches for the agent.
+    pub org: Option<String>,
+}
+
+impl Signer {
+    pub(crate) fn of(profile: &Profile) -> Option<Self> {
+        let persona = profile.persona();
+        Some(Self {
+            id: persona.id().to_owned(),
+            name: persona.name().to_owned(),
+            role: persona.fields().role.clone(),
+            did: profile.did()?.clone(),
+            tier: profile.tier(),
+            org: profile.verified_domain(),
+        })
+    }
+}
+
 /// The one thing most worth doing next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NextStep {

@@ -4,6 +4,7 @@
 
 mod support;
 
+mod agents;
 mod author;
 mod cards;
 mod contract;

@@ -7,6 +7,7 @@ import { createPrivateKey, createPublicKey, sign } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { challenge, cosignReceipt, present, respond, signReceipt, verifyHandshake, verifyReceipt } from "openagent-rs";
 import { OpenAgentError, mint, prompt, render, signedText, tier, validate, verify } from "openagent-rs";
 
 const [repository, binary] = process.argv.slice(2);
@@ -144,4 +145,26 @@ test("it passes the vectors", async () => {
     if (!vector.seed_hex) continue;
     assert.equal(sign(null, Buffer.from(await signedText(vector.yaml)), keyOf(vector.seed_hex)).toString("base64"), vector.signature);
   }
+});
+
+test("its handshakes and receipts hold, and the binary accepts them", async () => {
+  const [pilot, mate] = [await mint(REED), await mint(REED)];
+  const [presentation, nonce] = [await present(pilot.persona, { key: pilot.key }), await challenge()];
+  const signature = await respond(nonce, { key: pilot.key, verifier: "desk" });
+  const { persona } = await verifyHandshake(presentation, { nonce, signature, verifier: "desk" });
+  assert.deepEqual([persona.name, persona.tier], ["Reed", pilot.tier]);
+  await assert.rejects(verifyHandshake(presentation, { nonce, signature, verifier: "bank" }), OpenAgentError);
+  await assert.rejects(verifyHandshake(presentation, { nonce, signature, verifier: "desk", requireOrg: "a.example" }), { code: "not-vouched-for" });
+  await assert.rejects(present(pilot.persona, { key: mate.key }), { code: "signature-broken" });
+  writeFileSync("hello.json", JSON.stringify(presentation));
+  native("handshake", "verify", "--presentation=hello.json", `--nonce=${nonce}`, `--signature=${signature}`, "--verifier=desk");
+
+  const work = { task: "chart the bay", result: "done" };
+  const half = await signReceipt({ ...work, key: pilot.key, to: mate.did });
+  await assert.rejects(verifyReceipt(half), OpenAgentError);
+  await assert.rejects(cosignReceipt(half, { ...work, result: "sunk", key: mate.key }), { code: "other-work" });
+  const whole = await cosignReceipt(half, { ...work, key: mate.key });
+  assert.deepEqual((await verifyReceipt(whole, work)).signers, [pilot.did, mate.did]);
+  writeFileSync("receipt.json", JSON.stringify(whole));
+  native("receipt", "verify", "receipt.json", "--task", work.task);
 });

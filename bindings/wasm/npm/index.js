@@ -49,3 +49,30 @@ export const prompt = async (personaOrCard, options) => (await call("prompt", pe
 
 /** @type {typeof api.signedText} */
 export const signedText = async (persona) => (await call("signedText", persona)).text;
+
+/** A statement is passed on to others, so it gets none of a report's keys. @type {(report: any) => any} */
+function statement(report) {
+  delete report.unfetched;
+  return report;
+}
+
+/** @type {typeof api.challenge} */
+export const challenge = async () => (await run("challenge", "", {}, {})).nonce;
+
+/** @type {typeof api.present} */
+export const present = async (persona, { key }) => statement(await run("present", "", { key, persona }, {}));
+
+/** @type {typeof api.respond} */
+export const respond = async (nonce, options) => (await run("respond", "", { ...options, nonce }, {})).signature;
+
+/** @type {typeof api.verifyHandshake} */
+export const verifyHandshake = (presentation, options) => call("verifyHandshake", JSON.stringify(presentation), options);
+
+/** @type {typeof api.signReceipt} */
+export const signReceipt = async ({ key, ...work }) => statement(await run("signReceipt", "", { key, work }, {}));
+
+/** @type {typeof api.cosignReceipt} */
+export const cosignReceipt = async (receipt, options) => statement(await call("cosignReceipt", JSON.stringify(receipt), options));
+
+/** @type {typeof api.verifyReceipt} */
+export const verifyReceipt = (receipt, options) => call("verifyReceipt", JSON.stringify(receipt), options);

@@ -108,6 +108,8 @@ export interface Verification extends Report {
   org?: string | null;
   /** A registry of yours that binds the agent's id to its key. */
   listedBy?: string;
+  /** For a persona: whether its signature covers the agent's prompt. */
+  promptPinned?: boolean;
   /** For `qr`: the page that the code opens. */
   address?: string | null;
   /** For a copy: where its persona came from, and each part that is not as it was signed. */
@@ -179,3 +181,65 @@ export function render(personaOrCard: Source, options?: RenderOptions): Promise<
 export function prompt(personaOrCard: Source, options?: Options): Promise<string>;
 
 export function signedText(persona: Source): Promise<string>;
+
+/** An agent's public key and its signed persona. Send it as JSON. */
+export interface Presentation {
+  did: string;
+  key: string;
+  persona?: object;
+}
+
+export interface HandshakeOptions extends Options {
+  nonce: string;
+  signature: string;
+  /** Your own name. With it, an answer that was made for anyone else fails. */
+  verifier?: string;
+  /** The domain of an organisation that must vouch for the agent. It needs `fetch`. */
+  requireOrg?: string;
+  /** The name of one of the `registries` that must list the agent. */
+  requireRegistry?: string;
+}
+
+export interface Handshake extends Report {
+  did: string;
+  /** The id, the name and the role are the signer's own claims. `org` is confirmed. */
+  persona: { id: string; name: string; role: string | null; tier: Tier; org: string | null } | null;
+  listedBy: string | null;
+  reason: string;
+}
+
+export interface Receipt {
+  receipt: { task: string; result: string; from: string; to: string; at: string; title?: string };
+  sigs: object[];
+}
+
+export interface Work {
+  /** What was asked. A receipt holds only its digest. */
+  task: string;
+  /** What was delivered. A receipt holds only its digest. */
+  result: string;
+}
+
+/** A nonce for the other side to sign. */
+export function challenge(): Promise<string>;
+
+/** `persona` and `key` are as `mint` gives them. */
+export function present(persona: string, options: { key: string }): Promise<Presentation>;
+
+/** The signature to send back. With `verifier`, only the party of that name can use it. */
+export function respond(nonce: string, options: { key: string; verifier?: string }): Promise<string>;
+
+/** Throws unless the answer holds. */
+export function verifyHandshake(presentation: Presentation, options: HandshakeOptions): Promise<Handshake>;
+
+/** `to` is the other party's did. */
+export function signReceipt(options: Work & { key: string; to: string; title?: string; at?: string }): Promise<Receipt>;
+
+/** Throws unless the receipt is for this work. */
+export function cosignReceipt(receipt: Receipt, options: Options & Work & { key: string }): Promise<Receipt>;
+
+/** Throws unless both parties signed, and it is for the work given. */
+export function verifyReceipt(
+  receipt: Receipt,
+  options?: Options & Partial<Work>,
+): Promise<Report & { signers: string[]; compared: ("task" | "result")[] }>;

@@ -3,6 +3,8 @@
 mod answer;
 #[cfg(feature = "full")]
 mod making;
+#[cfg(feature = "full")]
+mod statements;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -31,6 +31,6 @@ pub(crate) fn operate(
         "draft" => Done::report(DRAFTS.draft(context, parse(request)?)?),
         "face" => Done::report(in_memory::take_face(&DRAFTS, input)?),
         "portrait" => Done::report(DRAFTS.portrait(context, &parse(request)?)?),
-        _ => return Err(Failure::usage("there is no such operation")),
+        _ => crate::statements::operate(context, operation, request, input)?,
     })
 }

@@ -122,6 +122,9 @@ pub const IMPORT: Size = Size { bytes: 32 * MIB, what: "an imported file" };
 pub const CHARX: Size = Size { bytes: 512 * MIB, what: "a CHARX file" };
 pub const TOML: Size = Size { bytes: MIB, what: "a TOML file" };
 pub const ZIP_ENTRIES: usize = 65_535;
+/// The most files that one agent's definition may consist of.
+pub const DEFINITION_FILES: usize = 1000;
+pub const PUBLISHED_PROMPT: Size = Size { bytes: MIB, what: "a published prompt" };
 
 // Limits that only the command line and the editor use.
 

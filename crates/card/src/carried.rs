@@ -36,14 +36,22 @@ pub(crate) fn history(file: &[u8]) -> Result<(Vec<Persona>, bool)> {
 }
 
 /// The first of these proofs as a site publishes it, with as many of the others as fit.
-pub fn with_history(proofs: &[&[u8]], is_retired: bool) -> Result<String> {
-    let mut room = limits::PUBLISHED_PROOF.bytes - 1024;
+pub fn with_history(proofs: &[&[u8]], is_retired: bool, prompt: Option<&str>) -> Result<String> {
+    let mut room = limits::PUBLISHED_PROOF
+        .bytes
+        .saturating_sub(1024 + serde_json::json!(prompt).to_string().len());
     let fits = |proof: &&&[u8]| room.checked_sub(proof.len() + 1).map(|left| room = left).is_some();
     let mut all =
         proofs.iter().take(1 + limits::COPY_VERSIONS).take_while(fits).map(|it| proof_in(it));
     let mut proof = all.next().unwrap_or_else(|| proof_in(&[]))?;
     (proof.earlier, proof.retired) = (all.collect::<Result<_>>()?, is_retired);
+    proof.prompt = prompt.map(str::to_owned);
     Ok(serde_json::json!(proof).to_string())
+}
+
+/// The prompt in a published proof. The caller compares it with the persona's pin.
+pub fn prompt(file: &[u8]) -> Option<String> {
+    proof_in(file).ok()?.prompt
 }
 
 fn proof_in(file: &[u8]) -> Result<Proof> {

@@ -45,6 +45,9 @@ pub(super) struct Proof {
     pub(super) earlier: Vec<Proof>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) retired: bool,
+    /// Only in a proof that a site publishes, and only if its team chooses: the pinned prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) prompt: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -158,6 +161,7 @@ impl Proof {
             portrait: None,
             earlier: Vec::new(),
             retired: false,
+            prompt: None,
         }
     }
 

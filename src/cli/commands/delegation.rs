@@ -81,7 +81,7 @@ enum Action {
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
-    let (context, signer) = (&global.context()?, args.identity.persona.as_deref());
+    let (context, signer) = (&global.context()?, &args.identity.speaker());
     let sign = |Leaf { leaf, role }, span| {
         statements::sign_delegation(context, signer, DelegationRequest { leaf, role, span })
             .map(document)

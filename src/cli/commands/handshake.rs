@@ -5,14 +5,14 @@ use crate::Result;
 use crate::cli::flags::Global;
 use crate::cli::report::Report;
 use crate::ops::Input;
-use crate::ops::statements;
+use crate::ops::statements::{self, Answer};
 
 const EXAMPLES: &str = "\
 Examples:
   openagent handshake present --as nova > nova.json
   openagent handshake challenge
-  openagent handshake respond NONCE --as nova
-  openagent handshake verify --presentation nova.json --nonce NONCE --signature SIGNATURE";
+  openagent handshake respond NONCE --as nova --verifier harbour.example
+  openagent handshake verify --presentation nova.json --nonce NONCE --signature SIGNATURE --verifier harbour.example";
 
 /// Prove to another agent, live, that you hold your key
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Step {
-    /// Say who you are
+    /// Say who you are, with your signed persona
     #[command(after_help = EXAMPLES)]
     Present {
         /// Your handle
@@ -41,7 +41,12 @@ enum Step {
     Challenge,
     /// Sign a nonce
     #[command(after_help = EXAMPLES)]
-    Respond { nonce: String },
+    Respond {
+        nonce: String,
+        /// Whom you mean to answer, such as its domain; no one else can then use the answer
+        #[arg(long, value_name = "NAME")]
+        verifier: Option<String>,
+    },
     /// Check the other side's answer
     #[command(after_help = EXAMPLES)]
     Verify {
@@ -54,23 +59,46 @@ enum Step {
         /// The signature that came back
         #[arg(long)]
         signature: String,
+        /// Your own name; an answer that was made for anyone else fails
+        #[arg(long, value_name = "NAME")]
+        verifier: Option<String>,
+        /// Fail unless the organisation at this domain or address vouches for the agent
+        #[arg(long, value_name = "DOMAIN")]
+        require_org: Option<String>,
+        /// Fail unless this registry of yours lists the agent
+        #[arg(long, value_name = "NAME")]
+        require_registry: Option<String>,
         #[command(flatten)]
         revocations: Revocations,
     },
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
-    let (context, signer) = (&global.context()?, args.identity.persona.as_deref());
+    let (context, signer) = (&global.context()?, &args.identity.speaker());
     match args.step {
         Step::Present { handle, url } => {
             statements::present(context, signer, handle.as_deref(), url.as_deref()).map(document)
         }
         Step::Challenge => statements::challenge().map(document),
-        Step::Respond { nonce } => statements::respond(context, signer, &nonce).map(document),
-        Step::Verify { presentation, nonce, signature, revocations } => {
-            let context = &revocations.context(global)?;
-            statements::verify_response(context, &Input::new(&presentation), &nonce, &signature)
-                .map(verified)
+        Step::Respond { nonce, verifier } => {
+            statements::respond(context, signer, &nonce, verifier.as_deref()).map(document)
+        }
+        Step::Verify {
+            presentation,
+            nonce,
+            signature,
+            verifier,
+            require_org,
+            require_registry,
+            revocations,
+        } => {
+            let answer = Answer { nonce, signature, verifier, require_org, require_registry };
+            statements::verify_response(
+                &revocations.context(global)?,
+                &Input::new(&presentation),
+                &answer,
+            )
+            .map(verified)
         }
     }
 }

@@ -5,12 +5,12 @@ use crate::Result;
 use crate::cli::flags::Global;
 use crate::cli::report::Report;
 use crate::ops::Input;
-use crate::ops::statements::{self, ReceiptRequest};
+use crate::ops::statements::{self, ReceiptCheck, ReceiptRequest};
 
 const EXAMPLES: &str = "\
 Examples:
   openagent receipt sign --task 'chart the bay' --result 'done' --to did:key:z6Mk… > half.json
-  openagent receipt cosign half.json --as pilot > receipt.json
+  openagent receipt cosign half.json --task 'chart the bay' --result 'done' --as pilot > receipt.json
   openagent receipt verify receipt.json
   openagent receipt history receipts.jsonl";
 
@@ -48,10 +48,16 @@ enum Action {
         #[arg(long)]
         title: Option<String>,
     },
-    /// Check a receipt and add your signature
+    /// Check that a receipt is for this work, and add your signature
     #[command(after_help = EXAMPLES)]
     Cosign {
         file: PathBuf,
+        /// What was asked
+        #[arg(long, allow_hyphen_values = true)]
+        task: String,
+        /// What was delivered
+        #[arg(long, allow_hyphen_values = true)]
+        result: String,
         #[command(flatten)]
         revocations: Revocations,
     },
@@ -59,6 +65,12 @@ enum Action {
     #[command(after_help = EXAMPLES)]
     Verify {
         file: PathBuf,
+        /// Fail unless it is for this task
+        #[arg(long, allow_hyphen_values = true)]
+        task: Option<String>,
+        /// Fail unless it is for this result
+        #[arg(long, allow_hyphen_values = true)]
+        result: Option<String>,
         /// Accept one party's signature
         #[arg(long)]
         one_sided_ok: bool,
@@ -78,19 +90,25 @@ enum Action {
 }
 
 pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
-    let (context, signer) = (&global.context()?, args.identity.persona.as_deref());
+    let (context, signer) = (&global.context()?, &args.identity.speaker());
     match args.action {
         Action::Sign { task, result, to, from, at, title } => {
             let request = ReceiptRequest { task, result, to, from, at, title };
             statements::sign_receipt(context, signer, request).map(document)
         }
-        Action::Cosign { file, revocations } => {
+        Action::Cosign { file, task, result, revocations } => {
             let context = &revocations.context(global)?;
-            statements::cosign_receipt(context, signer, &Input::new(&file)).map(document)
+            statements::cosign_receipt(context, signer, &Input::new(&file), &task, &result)
+                .map(document)
         }
-        Action::Verify { file, one_sided_ok, revocations } => {
+        Action::Verify { file, task, result, one_sided_ok, revocations } => {
             let context = &revocations.context(global)?;
-            statements::verify_receipt(context, &Input::new(&file), one_sided_ok).map(verified)
+            statements::verify_receipt(
+                context,
+                &Input::new(&file),
+                &ReceiptCheck { task, result, one_sided_ok },
+            )
+            .map(verified)
         }
         Action::History { file, owner, revocations } => {
             let context = &revocations.context(global)?;

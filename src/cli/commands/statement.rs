@@ -5,14 +5,21 @@ use serde::Serialize;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{self, Exit, Format, Report};
 use crate::cli::terminal::Text;
-use crate::ops::{Context, statements};
+use crate::ops::Context;
+use crate::ops::statements::{self, Speaker};
 use crate::{ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Identity {
     /// Act as this persona, by its id, its file or its did [default: your only agent]
     #[arg(long = "as", global = true, value_name = "PERSONA")]
-    pub(super) persona: Option<String>,
+    persona: Option<String>,
+}
+
+impl Identity {
+    pub(super) fn speaker(&self) -> Speaker {
+        self.persona.clone().map_or(Speaker::Default, Speaker::Named)
+    }
 }
 
 /// For a command that believes a signature, and so asks whether its key is revoked.

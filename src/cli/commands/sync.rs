@@ -81,7 +81,10 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
     let signatures = plan.steps.iter().filter(is_signature).count();
     if global.format() == Format::Text {
         let is_news = |it: &&Step| {
-            !matches!(it.action, Action::Await | Action::Resolve | Action::Publish | Action::Record)
+            !matches!(
+                it.action,
+                Action::Await | Action::Resolve | Action::Move | Action::Publish | Action::Record
+            )
         };
         terminal::out(list(plan.steps.iter().filter(is_news)).as_str());
         if signatures > 0 && !args.yes && io::stdin().is_terminal() && io::stderr().is_terminal() {
@@ -139,11 +142,15 @@ fn drift(plan: Plan, annotate: bool) -> Report {
             text = text.append(&annotations("error", &step.file, &[found]));
         }
     }
-    let text =
-        match plan.steps.iter().find(|it| it.action == Action::Resolve).or(plan.steps.first()) {
-            None => Text::verdict(true, "IN STEP").plain(count(plan.agents(), "agent")).end(),
-            Some(step) => text.fix(Some(fix(step.action))),
-        };
+    let text = match plan
+        .steps
+        .iter()
+        .find(|it| matches!(it.action, Action::Resolve | Action::Move))
+        .or(plan.steps.first())
+    {
+        None => Text::verdict(true, "IN STEP").plain(count(plan.agents(), "agent")).end(),
+        Some(step) => text.fix(Some(fix(step.action))),
+    };
     Report::new(Exit::verdict(ok), &json!({ "ok": ok, "steps": plan.steps }), text)
         .warn(plan.warnings)
 }
@@ -152,6 +159,9 @@ fn fix(action: Action) -> &'static str {
     match action {
         Action::Resolve => {
             "make that field of the persona say what its source says, and run `openagent sync`"
+        }
+        Action::Move => {
+            "move it out of the agents' folder, or run `openagent import FILE --dry-run` to see why it is not read"
         }
         Action::Await => "the team's owner, or CI with the team's keys, runs `openagent sync`",
         _ => "run `openagent sync`",

@@ -5,26 +5,28 @@ use crate::cli::batch::Batch;
 use crate::cli::flags::{FontFlags, Global, RegistryFlags};
 use crate::cli::report::{Exit, Report};
 use crate::cli::terminal::{self, CAUTION, Text};
+use crate::ops::Context;
+use crate::ops::verify::agent::AgentFacts;
 use crate::ops::verify::card::{CardFacts, CopyCheck};
 use crate::ops::verify::{self, FaceFile, Request, Standing, Subject};
-use crate::ops::{Context, Inputs};
 use crate::text::shorten;
 use crate::{Error, Result, Verdict};
 
-/// Check a card, a repost or photograph of one, a persona or an A2A AgentCard
+/// Check a card, a repost or photograph of one, an agent's file, a persona or an A2A AgentCard
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   openagent verify nova.persona.yaml
   openagent verify cast/
   openagent verify nova.card.mp4
+  openagent verify .claude/agents
   openagent verify screenshot.png --persona cast/ --diff changes.png
   openagent verify https://example.com/cast/agents/nova/
 
 It exits 0 only if the file is signed, and all that it shows or plays is genuine.
 For a copy of a card, that holds for the card and not for what lies around it.")]
 pub(in crate::cli) struct Args {
-    /// Personas, cards, copies of cards, AgentCards, their URLs, the text of a QR code, folders, or - for standard input
+    /// Personas, cards, copies of cards, agents' files, AgentCards, their URLs, the text of a QR code, folders, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Changes nothing: a signature is always required
@@ -36,7 +38,7 @@ pub(in crate::cli) struct Args {
     /// The face to check against, when it is not where the persona says
     #[arg(long, value_name = "FILE")]
     face: Option<PathBuf>,
-    /// Compare a copy with this persona, this card, or those in this folder (repeatable)
+    /// Compare a copy or an agent with this persona, this card, or those in this folder (repeatable)
     #[arg(long, value_name = "FILE")]
     persona: Vec<PathBuf>,
     /// Write a picture of a copy beside the signed card, with the differences marked
@@ -56,7 +58,7 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     for path in &args.persona {
         request.personas.extend(verify::personas::read_personas(&context, path)?);
     }
-    let inputs = Inputs::gather(&args.files);
+    let inputs = verify::agent::gather(&args.files);
     if inputs.many && args.diff.is_some() {
         return Err(Error::usage("--diff shows one picture").with_hint("verify one file at a time"));
     }
@@ -85,7 +87,14 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
 fn describe_each(report: &verify::Report, file: &str) -> Text {
     // For an agent's page this is the address of its card, which is all that was checked.
     let file = if let Subject::Card(facts) = &report.subject { &facts.summary.file } else { file };
-    if report.cards.is_empty() {
+    if !report.agents.is_empty() {
+        return report.agents.iter().fold(Text::new(), |text, agent| match &agent.subject {
+            Subject::Agent(facts) => {
+                text.append(&describe(agent, &format!("{file}, agent {}", in_quotes(&facts.agent))))
+            }
+            _ => text,
+        });
+    } else if report.cards.is_empty() {
         return describe(report, file);
     }
     report.cards.iter().zip(1..).fold(Text::new(), |text, (card, number)| {
@@ -110,7 +119,7 @@ fn describe(report: &verify::Report, file: &str) -> Text {
         (Verdict::Unsigned, _) => caution("○ UNSIGNED "),
         (Verdict::QrOnly, _) => caution("○ QR ONLY "),
         (Verdict::Revoked, _) => Text::verdict(false, "REVOKED"),
-        (Verdict::Broken, Subject::Persona(_) | Subject::AgentCard(_)) => {
+        (Verdict::Broken, Subject::Persona(_) | Subject::AgentCard(_) | Subject::Agent(_)) => {
             Text::verdict(false, "BROKEN")
         }
         (Verdict::Unconfirmed, _) => caution("? NOT CONFIRMED "),
@@ -126,6 +135,13 @@ fn describe(report: &verify::Report, file: &str) -> Text {
             .field_if(
                 "face",
                 facts.face.as_ref().map(|face| format!("{face} is the picture that was signed")),
+            )
+            .field(
+                "prompt",
+                match facts.prompt_pinned {
+                    Some(true) => "pinned; verify the agent's own file to compare it",
+                    _ => "this persona covers no prompt",
+                },
             ),
         Subject::AgentCard(facts) if is_signature_sound(report) => heading
             .plain(&report.reason)
@@ -136,6 +152,7 @@ fn describe(report: &verify::Report, file: &str) -> Text {
         Subject::Persona(_) | Subject::AgentCard(_) => heading.plain(&report.reason).end(),
         Subject::Qr(_) if report.verdict == Verdict::Revoked => heading.plain(&report.reason).end(),
         Subject::Card(facts) => card(heading, report, facts),
+        Subject::Agent(facts) => agent(heading, report, facts),
         Subject::Qr(facts) => heading
             .plain(format!("key {} rolls ", facts.key.fingerprint))
             .tier(facts.key.tier)
@@ -153,6 +170,13 @@ fn describe(report: &verify::Report, file: &str) -> Text {
 
 /// What would settle a verdict that does not pass.
 fn fix(report: &verify::Report, file: &str) -> Option<String> {
+    // It is an agent's persona that gets signed, and not its file.
+    let persona = if let Subject::Agent(facts) = &report.subject {
+        facts.persona_from.as_deref()
+    } else {
+        None
+    };
+    let file = persona.unwrap_or(file);
     advice::worded(&report.fault.clone()?.into(), Some(file)).hint
 }
 
@@ -190,6 +214,30 @@ fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
         .verified_org(facts.org.as_deref())
         .field_if("vouched by", is_unvouched.then_some("no organisation, and no registry of yours"))
         .field_if("persona", facts.copy.as_ref().map(|copy| format!("from {}", copy.persona_from)))
+}
+
+fn agent(heading: Text, report: &verify::Report, facts: &AgentFacts) -> Text {
+    let origin = facts.persona_from.as_ref().map(|origin| format!("from {origin}"));
+    let Some(signer) = facts.signer.as_ref().filter(|_| report.ok) else {
+        let name = facts.signer.as_ref().map(|it| format!("{}, ", it.did.friendly_id(&it.id)));
+        return heading
+            .plain(&report.reason)
+            .end()
+            .field_if("persona", origin.map(|origin| name.unwrap_or_default() + &origin));
+    };
+    let is_unvouched = signer.org.is_none() && report.standing.listed_by.is_none();
+    let role = signer.role.as_deref().unwrap_or_default();
+    heading
+        .plain(format!("signed by {} · ", signer.did.friendly_id(&signer.id)))
+        .tier(signer.tier)
+        .end()
+        .field("checked", &report.reason)
+        .field("block", if facts.has_block { "as the persona gives it" } else { "none" })
+        .field("did", &signer.did)
+        .field("signed as", format!("{}, {}", in_quotes(&signer.name), in_quotes(role)))
+        .verified_org(signer.org.as_deref())
+        .field_if("vouched by", is_unvouched.then_some("no organisation, and no registry of yours"))
+        .field_if("persona", origin)
 }
 
 fn failed_copy(text: Text, facts: &CardFacts, copy: &CopyCheck) -> Text {

@@ -17,6 +17,8 @@ use crate::system::files::{self, Keep};
 use crate::system::outputs::with_bare_line_feeds;
 use crate::{Diagnostic, Error, Persona, Result, limits};
 use openagent_convert::ExportFormat;
+use openagent_convert::export::whole_agent;
+use openagent_convert::import::adopted::AdoptedPrompt;
 
 /// One export.
 #[derive(Serialize)]
@@ -134,7 +136,14 @@ pub(super) fn export_persona(
         _ => context.local_face(&persona),
     };
     let profile = context.grade(persona, face)?;
-    let exported = openagent_convert::export(&profile, format)?;
+    let exported = match (format, input.path()) {
+        (ExportFormat::Claude, Some(file))
+            if let Some(prompt) = AdoptedPrompt::read(file, profile.persona())? =>
+        {
+            whole_agent::claude(&profile, &prompt)?
+        }
+        _ => openagent_convert::export(&profile, format)?,
+    };
     output.refuse_lost_limits(&exported.warnings)?;
     let bytes = output.deliver(context, exported.bytes)?;
     let report = Report::new(input.name(), profile.persona().id(), format.name(), output, bytes);

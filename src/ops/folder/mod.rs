@@ -14,6 +14,7 @@ pub use self::card::Rendered;
 pub use self::list::{Entry, Prompt};
 pub use self::write::Revision;
 use super::signing::Reuse;
+use super::statements::Speaker;
 use super::{Code, Context, Environment, Input, Outcome, RegistryChoice, Settings};
 use super::{doctor, import, mint, shown, verify};
 use crate::persona::face::Reference;
@@ -28,6 +29,8 @@ pub struct Folder {
     environment: Environment,
     /// Whether the faces and organisations that personas name are fetched.
     allows_network: bool,
+    /// The one agent whose handshakes and receipts the caller may sign.
+    speaker: Option<Speaker>,
 }
 
 /// A persona's checks and its fields.
@@ -53,13 +56,26 @@ impl Folder {
             let message = format!("{} overlaps {home}, where your keys are", folder.display());
             return Err(Error::usage(message).with_hint("name a folder of its own for personas"));
         }
-        let folder = Self { environment, allows_network };
+        let folder = Self { environment, allows_network, speaker: None };
         folder.context()?.verifier()?;
         Ok(folder)
     }
 
+    /// Lets the caller sign handshakes and receipts as this one agent, whom the user has chosen.
+    pub fn speaking_as(self, speaker: Option<Speaker>) -> Self {
+        Self { speaker, ..self }
+    }
+
+    /// The agent that the caller may sign statements as.
+    pub fn speaker(&self) -> Result<&Speaker> {
+        self.speaker.as_ref().ok_or_else(|| {
+            Error::usage("the server was not started with a persona to speak as")
+                .with_hint("ask the user to start it with --as ID")
+        })
+    }
+
     /// One for each operation, so that a server that runs for days sees each new revocation.
-    fn context(&self) -> Result<Context> {
+    pub(crate) fn context(&self) -> Result<Context> {
         Context::new(Settings {
             environment: self.environment.clone(),
             offline: !self.allows_network,
@@ -93,7 +109,7 @@ impl Folder {
         )
     }
 
-    /// Gives the verdict on a persona, a card or an AgentCard. A copy of a card is compared with
+    /// Gives the verdict on a persona, a card, an agent's file or an AgentCard. A copy of a card or an agent is compared with
     /// `persona`, which is a file or a folder.
     pub fn verify(&self, file: &str, persona: Option<&str>) -> Result<verify::Report> {
         let context = &self.context()?;

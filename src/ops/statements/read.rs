@@ -32,7 +32,7 @@ pub(super) fn read_all(input: &Input) -> Result<Vec<Value>> {
 }
 
 /// Like [`read_all`], but a damaged record is `None` and costs no other.
-pub(super) fn read_log(input: &Input) -> Result<Vec<Option<Value>>> {
+pub(in crate::ops) fn read_log(input: &Input) -> Result<Vec<Option<Value>>> {
     records(&read_text(input, encoding::lossy_text)?).map_err(|error| error.about(input.name()))
 }
 

@@ -75,10 +75,13 @@ impl Plan {
         self.withdrawn.iter().try_for_each(|version| files::remove(version))?;
         report.waiting = self
             .steps
-            .extract_if(.., |it| matches!(it.action, Action::Await | Action::Resolve))
+            .extract_if(.., |it| {
+                matches!(it.action, Action::Await | Action::Resolve | Action::Move)
+            })
             .collect();
 
-        let entries = site::entries(context, &self.team, &members, &self.history)?;
+        let entries =
+            site::entries(context, &self.team, &members, (&self.history, &self.receipts))?;
         let document = document.map(|it| site::published_document(it, &entries));
         let built = gallery::build_from(
             context,

@@ -16,7 +16,8 @@ use crate::{Code, Diagnostic, Error, ErrorKind, Result, limits};
 
 /// The name of a team's file.
 pub const FILE_NAME: &str = "openagent.toml";
-const KEYS: [&str; 6] = ["name", "url", "sources", "retired", "cast", "site"];
+const KEYS: [&str; 8] =
+    ["name", "url", "sources", "retired", "cast", "site", "publish_prompts", "receipts"];
 
 type Fault = (Range<usize>, Diagnostic);
 
@@ -31,6 +32,9 @@ pub(super) struct Team {
     pub(super) retired: Vec<Spanned<String>>,
     pub(super) cast: PathBuf,
     pub(super) site: PathBuf,
+    pub(super) publishes_prompts: bool,
+    /// The files of receipts that the site shows.
+    pub(super) receipts: Vec<PathBuf>,
     text: String,
 }
 
@@ -60,6 +64,8 @@ impl Team {
             retired,
             cast,
             site,
+            publishes_prompts: false,
+            receipts: Vec::new(),
             text: text.clone(),
         };
         let table = DeTable::parse(&text).map_err(|cause| {
@@ -159,6 +165,20 @@ impl Team {
             "sources" => {
                 self.sources = list()?.iter().map(|it| self.source(it)).collect::<Result<_, _>>()?
             }
+            "publish_prompts" => {
+                let refuse = || {
+                    fault(
+                        value.span(),
+                        "publish_prompts is true or false",
+                        "write it without quotes",
+                    )
+                };
+                self.publishes_prompts = value.get_ref().as_bool().ok_or_else(refuse)?
+            }
+            "receipts" => {
+                self.receipts =
+                    list()?.iter().map(|it| self.existing(it)).collect::<Result<_, _>>()?
+            }
             "retired" => self.retired = list()?,
             "cast" => self.cast = self.output(&text(value)?)?,
             "site" => self.site = self.output(&text(value)?)?,
@@ -201,13 +221,17 @@ impl Team {
         if web_url(text.get_ref()).is_some() {
             return Ok(text.get_ref().into());
         }
+        self.existing(text)
+    }
+
+    fn existing(&self, text: &Spanned<String>) -> Result<PathBuf, Box<Fault>> {
         let path = self.inside(text)?;
         if path.exists() {
             return Ok(path);
         }
         Err(Box::new(fault(
             text.span(),
-            "this source does not exist",
+            "this path does not exist",
             "correct its path, or take it out of the list",
         )))
     }

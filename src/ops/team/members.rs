@@ -4,6 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use openagent_convert::apply::{BlockOwner, Search, Target, prompts_of};
+use openagent_convert::import::adopted::is_adopted;
+use openagent_convert::import::agent_files::{agents_of, loaded_files};
+use openagent_convert::import::definition::Definition;
 use openagent_convert::{Exclusions, Gatherer, OutputFolder, Plan};
 use serde_json::Value;
 
@@ -26,6 +29,8 @@ pub(super) struct Member {
     pub(super) import: Option<Plan>,
     /// The prompts that should hold its block, its own source first.
     pub(super) prompts: Vec<Target>,
+    /// What its source defines now.
+    pub(super) definition: Option<Definition>,
     pub(super) is_retired: bool,
     /// Someone else signed it, and it does not claim to be of this team. It is only shown.
     pub(super) is_guest: bool,
@@ -37,11 +42,14 @@ pub(super) struct Members {
     pub(super) all: Vec<Member>,
     /// Each prompt that holds a block, and whose block that is.
     pub(super) blocks: HashMap<(PathBuf, usize), BlockOwner>,
+    /// The files that a host would load as agents, and that `import` passes over.
+    pub(super) strays: Vec<PathBuf>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
+/// Whether it came from one of this team's sources. An adopted persona came from another team's.
 fn is_imported(persona: &Persona) -> bool {
-    persona.value()["ext"][EXTENSION].get("imported").is_some()
+    persona.value()["ext"][EXTENSION].get("imported").is_some() && !is_adopted(persona)
 }
 
 impl Member {
@@ -128,7 +136,10 @@ impl Members {
         let (mut all, mut prompts) = (Vec::new(), prompts.into_iter());
         for (source, plans) in found.iter().zip(plans) {
             let about = |cause: Error| cause.about(&source.name);
-            for (plan, prompt) in plans.map_err(about)?.into_iter().zip(&mut prompts) {
+            let definitions = agents_of(source).map(|agent| agent?.definition.ok());
+            for ((plan, prompt), definition) in
+                plans.map_err(about)?.into_iter().zip(&mut prompts).zip(definitions)
+            {
                 let mut plan = plan.map_err(about)?;
                 let was = cast.remove(plan.renamed_from.as_ref().unwrap_or(&plan.path));
                 warnings.append(&mut plan.warnings);
@@ -136,8 +147,13 @@ impl Members {
                     Some(was) if team.is_retired(was.id()) => {
                         Member::new(context, team, plan.renamed_from.unwrap_or(plan.path), was)
                     }
+                    Some(was) if is_adopted(&was) && !plan.is_restored => {
+                        let message = format!("{} was adopted from another team, and its agent is one of this team's sources", plan.path.display());
+                        return Err(Error::usage(message).with_hint("move the persona out of the cast, so that the agent gets a key of this team"));
+                    }
                     was => Member {
                         was,
+                        definition,
                         prompts: prompt.into_iter().collect(),
                         ..Member::new(context, team, plan.path.clone(), plan.persona.clone())
                     }
@@ -153,7 +169,10 @@ impl Members {
         all.retain(|member| !member.is_retired || member.was.is_some());
         all.sort_by(|a, b| a.path.cmp(&b.path));
         add_other_prompts(&mut all, &search);
-        Ok(Self { all, blocks, warnings })
+        let read: HashSet<&Path> = found.iter().map(|it| Path::new(&it.name)).collect();
+        let loaded = team.sources.iter().filter(|it| it.is_dir()).flat_map(|it| loaded_files(it));
+        let strays = loaded.filter(|it| !read.contains(it.as_path())).collect();
+        Ok(Self { all, blocks, strays, warnings })
     }
 }
 
@@ -167,6 +186,7 @@ impl Member {
             persona: persona.clone(),
             import,
             prompts,
+            definition: None,
             is_retired,
             is_guest,
             signer,

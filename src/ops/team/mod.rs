@@ -6,17 +6,21 @@
 mod carry_out;
 mod file;
 mod history;
+mod lookup;
 mod members;
 mod plan;
+mod published;
 mod signers;
 mod site;
 mod start;
 mod steps;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use self::carry_out::Report;
 pub use self::file::FILE_NAME;
+pub(super) use self::lookup::cast_for;
+pub use self::lookup::nearest_folder;
 pub use self::plan::{Plan, plan};
 pub use self::start::{InitReport, InitRequest, init};
 pub use self::steps::{Action, Step};
@@ -38,17 +42,4 @@ pub struct Request {
     pub renamed: Vec<String>,
     /// The earlier versions to take off the site, by the names that its pages list.
     pub withdraw: Vec<String>,
-}
-
-/// The nearest folder with a team's file, from the working folder up to the repository's root.
-pub fn nearest_folder() -> PathBuf {
-    let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
-    let folders = std::iter::successors(Some(PathBuf::new()), |it| Some(it.join("..")));
-    let is_end =
-        |folder: &PathBuf| [FILE_NAME, ".git"].iter().any(|name| folder.join(name).exists());
-    let is_in_repository = |folder: &Path| {
-        crate::system::paths::real(&folder.join(".")).ancestors().any(|it| it.join(".git").exists())
-    };
-    // Outside a repository, a file in some folder above may be anyone's.
-    folders.take(depth).find(is_end).filter(|it| is_in_repository(it)).unwrap_or_default()
 }

@@ -9,6 +9,7 @@ use super::Request;
 use super::file::Team;
 use super::history::{History, version_of};
 use super::members::{Member, Members};
+use super::published::{self, Receipts};
 use super::signers::{self, Signers};
 use super::site;
 use super::steps::{self, Action, Step};
@@ -32,6 +33,7 @@ pub struct Plan {
     pub(super) signers: Signers,
     pub(super) document: Option<OrgDocument>,
     pub(super) withdrawn: Vec<PathBuf>,
+    pub(super) receipts: Receipts,
 }
 
 /// Reads the team's file, its sources, its cast and its site. It writes nothing, and makes no key.
@@ -55,6 +57,13 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
             .join(context, &team, holds_key, earlier_org)
             .map_err(|it| it.about(member.path.display()))
     })?;
+    let receipts = Receipts::read(context, &team, &mut members.warnings)?;
+    let unpublished = members
+        .all
+        .iter()
+        .filter(|it| it.is_active())
+        .filter_map(|it| published::prompt(&team, it, &it.persona)?.err());
+    members.warnings.extend(unpublished.map(Diagnostic::from));
     let (warnings, has_unrecorded_keys) =
         (std::mem::take(&mut members.warnings), signers.has_unrecorded);
     let (steps, withdrawn) = (Vec::new(), Vec::new());
@@ -68,11 +77,20 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
         signers,
         document,
         withdrawn,
+        receipts,
     };
     request.withdraw.iter().try_for_each(|version| plan.withdraw(version))?;
     let of_members = plan.members.all.par_iter().map(|member| plan.steps_of(context, member));
     let of_members = of_members.collect::<Result<Vec<_>>>()?.concat();
     plan.steps.extend(of_members);
+    let stray = |file: &PathBuf| {
+        Step::on_file(
+            Action::Move,
+            shown(file),
+            "it may run as an agent, and cannot be imported, so it is not signed",
+        )
+    };
+    plan.steps.extend(plan.members.strays.iter().map(stray));
     plan.steps.extend(plan.steps_of_site(context)?);
     Ok(plan)
 }
@@ -202,7 +220,12 @@ impl Plan {
             ));
         }
         if self.team.site.exists() {
-            let entries = site::entries(context, &self.team, &self.members.all, &self.history)?;
+            let entries = site::entries(
+                context,
+                &self.team,
+                &self.members.all,
+                (&self.history, &self.receipts),
+            )?;
             let document = self.document.clone().filter(|_| wanted.is_some());
             let document = document.map(|it| site::published_document(it, &entries));
             let stale =

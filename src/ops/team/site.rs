@@ -1,17 +1,19 @@
 //! What the team's site shows: each agent's last signed version, its earlier ones, and who retired.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::file::Team;
 use super::history::{History, Version, version_of};
 use super::members::{Member, refuse_vanished};
+use super::published::{self, Receipts};
 use crate::card::carried;
 use crate::document::emit;
-use crate::gallery::Past;
+use crate::gallery::{Past, ShownReceipt};
 use crate::ops::gallery::{self, Entry};
 use crate::ops::org::OrgDocument;
 use crate::ops::{Context, shown};
 use crate::persona::face::Base;
+use crate::trust::provenance::claimed_did;
 use crate::trust::succession;
 use crate::{Design, Did, Persona, Result};
 
@@ -57,7 +59,7 @@ pub(super) fn entries(
     context: &Context,
     team: &Team,
     members: &[Member],
-    history: &History,
+    (history, receipts): (&History, &Receipts),
 ) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (member, did) in members.iter().filter_map(|it| Some((it, it.key()?))) {
@@ -67,7 +69,14 @@ pub(super) fn entries(
             (None, Some(last)) => as_in_cast(context, last, member)?,
             (None, None) => continue,
         };
-        entries.push(entry(shown(&member.path), persona, (&did, history), member.is_retired)?);
+        let prompt = published::prompt(team, member, &persona).and_then(Result::ok);
+        entries.push(entry(
+            shown(&member.path),
+            persona,
+            (&did, history),
+            member.is_retired,
+            prompt,
+        )?);
     }
     for (did, version) in departed(team, members, history)? {
         entries.push(entry(
@@ -75,7 +84,21 @@ pub(super) fn entries(
             carried::persona(&version.proof)?,
             (did, history),
             true,
+            None,
         )?);
+    }
+    let name_of =
+        |it: &Entry| Some((claimed_did(&it.persona)?.to_string(), it.persona.name().to_owned()));
+    let teammates: HashMap<String, String> = entries.iter().filter_map(name_of).collect();
+    for Entry { persona, past, .. } in &mut entries {
+        let shown = |(receipt, other): (_, String)| ShownReceipt {
+            receipt,
+            teammate: teammates.get(&other).cloned(),
+            other,
+        };
+        if let Some(past) = past {
+            past.receipts = receipts.of(context, persona)?.into_iter().map(shown).collect();
+        }
     }
     Ok(entries)
 }
@@ -100,6 +123,7 @@ fn entry(
     persona: Persona,
     (did, history): (&Did, &History),
     is_retired: bool,
+    prompt: Option<&str>,
 ) -> Result<Entry> {
     let (current, earlier): (Vec<&Version>, Vec<&Version>) =
         history.of(did).iter().partition(|it| it.persona.value() == persona.value());
@@ -112,7 +136,9 @@ fn entry(
         (version_of(&it.persona), time.chars().take(10).collect())
     };
     let past = Past {
-        proof: carried::with_history(&proofs, is_retired)?,
+        proof: carried::with_history(&proofs, is_retired, prompt)?,
+        prompt: prompt.map(str::to_owned),
+        receipts: Vec::new(),
         is_retired,
         former_ids,
         earlier: earlier.iter().map(dated).collect(),
@@ -123,7 +149,7 @@ fn entry(
 /// The organisation's document as the site publishes it, which withdraws each retired agent.
 pub(super) fn published_document(mut document: OrgDocument, entries: &[Entry]) -> OrgDocument {
     let retired = entries.iter().filter(|it| it.past.as_ref().is_some_and(|past| past.is_retired));
-    let keys = retired.filter_map(|it| crate::trust::provenance::claimed_did(&it.persona));
+    let keys = retired.filter_map(|it| claimed_did(&it.persona));
     keys.for_each(|did| document.withdraw(&did));
     document
 }

@@ -27,6 +27,8 @@ pub enum Action {
     Await,
     /// A source's tools or limits changed, and the persona has an edit of yours in the same field.
     Resolve,
+    /// A host would load a file as an agent, and `import` does not read it, so nobody signs it.
+    Move,
     /// Add or update a persona's block in a prompt.
     Apply,
     /// Keep a signed version in the cast's history.

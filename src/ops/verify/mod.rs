@@ -1,5 +1,7 @@
-//! Checking the signature of a persona or an A2A AgentCard, the proof of a card, or a copy of a card.
+//! Checking a persona, a card, a copy of a card, the file that an agent runs on, or an A2A AgentCard.
 
+#[cfg(feature = "cli")]
+pub mod agent;
 pub mod agent_card;
 mod standing;
 
@@ -23,7 +25,7 @@ pub struct Request {
     pub strict: bool,
     /// The face, when it is not where the persona says.
     pub face: Option<FaceFile>,
-    /// Where to look first for the persona of a copy, which carries none.
+    /// Where to look first for the persona of a copy. An agent's file is compared with these alone.
     #[cfg(feature = "draw")]
     pub personas: Vec<personas::KnownPersona>,
 }
@@ -55,6 +57,9 @@ pub struct Report {
     /// For a picture with several cards, the report on each. The other fields repeat the gravest.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cards: Vec<Report>,
+    /// The same, for a file that defines several agents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<Report>,
 }
 
 /// What a check learnt of one file, before it is judged.
@@ -89,6 +94,7 @@ impl Checked {
             not_checked,
             fault,
             cards: Vec::new(),
+            agents: Vec::new(),
         }
     }
 }
@@ -111,6 +117,9 @@ pub enum Subject {
     /// A picture with a QR code whose persona was not found, or the text of a QR code.
     #[cfg(feature = "draw")]
     Qr(card::QrFacts),
+    /// One agent, in the file that it runs on.
+    #[cfg(feature = "cli")]
+    Agent(Box<agent::AgentFacts>),
 }
 
 /// What a persona says.
@@ -133,6 +142,9 @@ pub struct PersonaFacts {
     /// Whether the signature covers its picture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub face_pinned: Option<bool>,
+    /// Whether the signature covers a prompt, with which the agent's own file can be checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt_pinned: Option<bool>,
     /// The author that it claims.
     #[serde(skip)]
     pub author: Option<String>,
@@ -146,8 +158,8 @@ pub fn verdict_of(error: &Error) -> Verdict {
     if error.kind() == ErrorKind::Rejected { Verdict::Unconfirmed } else { Verdict::Invalid }
 }
 
-/// Gives the verdict on a persona, a card, a copy of a card, the text of a QR code, or an A2A
-/// AgentCard. The input may also be the address of one of those, or of an agent's page.
+/// Gives the verdict on a persona, a card, a copy of a card, the text of a QR code, an agent's
+/// file, or an A2A AgentCard. The input may also be the address of one of those, or of an agent's page.
 pub fn verify(context: &Context, input: &Input, request: &Request) -> Result<Report> {
     #[cfg(feature = "draw")]
     if let Some(report) = card::of_text(context, input, request) {
@@ -157,10 +169,16 @@ pub fn verify(context: &Context, input: &Input, request: &Request) -> Result<Rep
 }
 
 fn of_file(context: &Context, input: &Input, request: &Request) -> Result<Report> {
+    #[cfg(feature = "cli")]
+    agent::refuse_link(input)?;
     let bytes = input.read_persona_or_card()?;
     #[cfg(feature = "draw")]
     if super::input::may_be_card(&bytes) {
         return card::of_picture(context, input, &bytes, request);
+    }
+    #[cfg(feature = "cli")]
+    if let Some(report) = agent::of_file(context, input, &bytes, request)? {
+        return Ok(report);
     }
     check_text(context, input, &bytes, request.face.as_ref()).map(|checked| checked.report(request))
 }
@@ -203,6 +221,7 @@ fn check_persona(
         did,
         derived_from: block.get("derived_from").cloned(),
         face_pinned: profile.did().map(|_| is_pinned),
+        prompt_pinned: profile.did().map(|_| persona.prompt_pin().is_some()),
         author: persona.fields().provenance.created_by.name.clone(),
         face: profile.face().map(|face| face.origin.clone()),
     };

@@ -196,6 +196,8 @@ fn import_and_export() {
     );
     recording.pipe(&sandbox, "from/a2a/pilot-0.3.json", "import - --out-dir piped");
     sandbox.edit("from/claude/log-reader.md", "description: ", "description: Hums. ");
+    // A released persona pins no prompt.
+    sandbox.edit("cast/log-reader.persona.yaml", "prompt_sha256:", "unused:");
     sandbox.edit("cast/log-reader.persona.yaml", "behavior: ", "behavior: Sings. ");
     recording.run(&sandbox, "import from/claude/log-reader.md --out-dir cast");
     recording.holds("convert");
@@ -270,7 +272,10 @@ fn statements() {
     save("me.json", "handshake present --handle reed --url https://harbour.example/reed");
     let answer = save("answer.json", &format!("handshake respond {nonce}"));
     save("half.json", &format!("receipt sign --task a --result b --title c --to {mate}"));
-    let both = save("both.json", "receipt cosign half.json --as mate");
+    save("blind.json", "receipt cosign half.json --as mate");
+    let both =
+        sandbox.run("receipt cosign half.json --as mate --task a --result b").exits(0).json();
+    sandbox.write("both.json", both.to_string());
     let leaf = format!("--leaf {mate} --role pilot");
     save("grant.json", &format!("delegation mint {leaf} --not-before 2020-01-01"));
     save("end.json", &format!("delegation revoke {leaf} --at 2021-01-01"));

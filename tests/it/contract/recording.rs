@@ -16,7 +16,9 @@ const CHOICES: [&str; 7] =
 
 /// The commands whose result was changed on purpose, each with its exit code now. `CHANGELOG.md`
 /// gives the reason and the upgrade step.
-const CHANGED: [(&str, i32); 6] = [
+const CHANGED: [(&str, i32); 8] = [
+    ("receipt cosign half.json --as mate", 2),
+    ("receipt cosign grant.json", 2),
     ("verify plain.yaml", 1),
     ("verify faceless.yaml", 1),
     ("verify one", 1),

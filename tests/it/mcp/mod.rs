@@ -2,6 +2,7 @@
 
 mod folder;
 mod keys;
+mod statements;
 mod tools;
 
 use std::io::{BufRead, BufReader, Write};

@@ -49,7 +49,9 @@ impl Reply {
 
     /// The file that a request names under `root`, as a static host would serve it.
     pub fn file(root: &std::path::Path, request: &Request) -> Self {
-        let kind = match request.path.rsplit('.').next() {
+        let page = if request.path.ends_with('/') { "index.html" } else { "" };
+        let path = format!("{}{page}", &request.path[1..]);
+        let kind = match path.rsplit('.').next() {
             Some("html") => "text/html",
             Some("css") => "text/css",
             Some("js") => "text/javascript",
@@ -58,7 +60,7 @@ impl Reply {
             _ => "application/octet-stream",
         };
         let headers = format!("Content-Type: {kind}\r\nAccess-Control-Allow-Origin: *\r\n");
-        std::fs::read(root.join(&request.path[1..]))
+        std::fs::read(root.join(path))
             .map_or(Self::status(404, "not found"), |body| Self::Whole(200, headers, body))
     }
 }

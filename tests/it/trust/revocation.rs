@@ -200,14 +200,14 @@ fn a_revoked_key_s_statements_fail() {
     let answer = sandbox.run(&format!("handshake respond {nonce} --as pilot")).json();
     save("hello", "handshake present --as pilot");
     save("half", &format!("receipt sign --as pilot --to {mate} --task t --result r"));
-    save("whole", "receipt cosign half --as mate");
+    save("whole", "receipt cosign half --as mate --task t --result r");
     save("grant", &format!("delegation mint --as pilot --leaf {mate} --not-before 2026-01-01"));
     let lines = [
         &format!(
             "handshake verify --presentation hello --nonce {nonce} --signature {}",
             answer["signature"]
         ),
-        "receipt cosign half --as mate",
+        "receipt cosign half --as mate --task t --result r",
         "receipt verify whole",
         "delegation verify grant",
         "delegation attribute whole --delegations grant",

@@ -53,7 +53,12 @@ fn replay(run: &Value) -> Vec<String> {
     sandbox.set("OPENAGENT_OFFLINE", "1");
     sandbox.set("OPENAGENT_ANCHOR_URL", Server::new(|_| Reply::HangUp).url);
     copy_folder(&repository("tests/fixtures/interop/cli/inputs"), &sandbox, ".");
-    let found = Run::of(&mut sandbox.command(each(&run["argv"]).iter().map(text)));
+    let mut command = sandbox.command(each(&run["argv"]).iter().map(text));
+    // The Node tool cosigns without seeing the work.
+    if run["argv"][1] == "cosign" {
+        command.args(["--task", "sound the east channel", "--result", "four fathoms at low water"]);
+    }
+    let found = Run::of(&mut command);
     let mut printed = found.json();
     // The Node tool has no such check. It comes last, so the others keep their places.
     if let Some(checks) = printed.get_mut("checks").and_then(Value::as_array_mut) {

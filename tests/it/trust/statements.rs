@@ -47,14 +47,17 @@ fn receipts_are_as_recorded() {
         let half = run_with(&home_of(seed_of(&vector["from_seed_hex"])), "receipt sign", &options);
         let peer = home_of(seed_of(&vector["to_seed_hex"]));
         peer.write("half.json", half.exits(0).stdout);
-        let whole = peer.run("receipt cosign half.json").exits(0);
+        let whole = run_with(&peer, "receipt cosign half.json", &options[..2]).exits(0);
         assert_eq!(whole.json(), vector["cosigned"]);
         peer.write("whole.json", whole.stdout);
         assert_as_recorded(
             &vector["result"],
             &peer.run("receipt verify whole.json").exits(0).json(),
         );
-        assert_eq!(peer.run("receipt cosign whole.json").json(), vector["cosigned"]);
+        assert_eq!(
+            run_with(&peer, "receipt cosign whole.json", &options[..2]).json(),
+            vector["cosigned"]
+        );
     }
 }
 
@@ -176,9 +179,9 @@ fn only_a_party_cosigns_and_only_what_verifies() {
         home_of(3).run(&format!("receipt sign --task a --result b --title Bay --to {}", did(4)));
     let (peer, stranger) = (home_of(4), home_of(6));
     stranger.write("r.json", &half.stdout);
-    stranger.run("receipt cosign r.json").exits(1).says("not a party");
+    stranger.run("receipt cosign r.json --task a --result b").exits(1).says("not a party");
     peer.write("r.json", half.stdout.replace("Bay", "Ocean"));
-    peer.run("receipt cosign r.json").exits(1).says("does not match");
+    peer.run("receipt cosign r.json --task a --result b").exits(1).says("does not match");
     peer.run(&format!("receipt sign --task a --result b --to {}", did(4)))
         .exits(2)
         .says("different");
@@ -198,7 +201,7 @@ fn a_history_reads_receipts_as_they_were_printed() {
             "r.json",
             owner.run(&format!("receipt sign --task {task} --result x --to {}", did(4))).stdout,
         );
-        peer.run("receipt cosign r.json").stdout
+        peer.run(&format!("receipt cosign r.json --task {task} --result x")).stdout
     });
     owner.write("log", receipts.concat());
     assert_eq!(owner.run("receipt history log").json()["valid"], 2);

@@ -71,7 +71,7 @@ pub fn as_powershell_saves(text: &str) -> Vec<u8> {
 pub fn receipt(from: u8, to: u8, at: &str) -> String {
     let (first, second) = (home_of(from), home_of(to));
     let half = first.run(&format!("receipt sign --to {} --task t --result r --at {at}", did(to)));
-    piped(&second, half.exits(0).stdout, "receipt cosign -").exits(0).stdout
+    piped(&second, half.exits(0).stdout, "receipt cosign - --task t --result r").exits(0).stdout
 }
 
 /// An index that lists the pilot by its did.

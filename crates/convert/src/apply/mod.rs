@@ -8,5 +8,5 @@ mod search;
 mod tests;
 
 pub use self::search::{Search, Target, prompts_of};
-pub use crate::block::host::Host;
+pub use crate::block::host::{FoundBlock, Host};
 pub use crate::block::{Block, BlockOwner, hand_written, is_current, lines_without_checksum};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Block, BlockOwner, Host};
 use crate::Persona;
-use crate::block::host::without_blocks;
+use crate::block::host::take_blocks;
 use crate::block::{BEGIN, END};
 use crate::system::encoding;
 
@@ -155,7 +155,7 @@ fn applying_twice_changes_nothing_and_removing_gives_back_every_byte() {
         }
 
         let (before, after) = (encoding::text(&original).unwrap(), encoding::text(&once).unwrap());
-        assert_eq!(without_blocks(after.clone(), name), before, "{case}");
+        assert_eq!(take_blocks(after.clone(), name).0, before, "{case}");
         let front = |text| crate::frontmatter::split(text).map(|(front, _)| front);
         assert_eq!(front(&after), front(&before), "{case}");
         if !pointer.is_empty() {

@@ -9,7 +9,7 @@ use std::path::Path;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::slot::{Quoting, Slot, Syntax};
-use super::{BEGIN, Block, BlockOwner, END};
+use super::{BEGIN, Block, BlockOwner, END, is_current};
 use crate::frontmatter;
 use crate::system::encoding::{self, Encoding};
 use crate::system::files;
@@ -86,10 +86,7 @@ impl Host {
 
     /// The lines that a block would have here, as `Present::lines` gives them.
     pub fn lines_of(&self, index: usize, block: &Block) -> Vec<String> {
-        let quoting = self.slots[index].quoting;
-        // In a YAML block scalar, a blank line would be only spaces, which editors strip.
-        let lines = block.0.iter().filter(|it| quoting != Quoting::Indented || !it.is_empty());
-        lines.map(|line| quoting.escape(line)).collect()
+        quoted(block, self.slots[index].quoting)
     }
 
     /// The file with this block, in place of any that it has.
@@ -173,10 +170,38 @@ impl Host {
     }
 }
 
-/// A source's text with our blocks removed. Text that does not parse is returned unchanged.
-pub(crate) fn without_blocks(text: String, file_name: &str) -> String {
+/// A block that was taken out of a file's text.
+#[derive(Clone)]
+pub struct FoundBlock {
+    pub owner: BlockOwner,
+    /// The key of the agent whose prompt held it, in a file that can hold several.
+    pub(crate) agent: Option<String>,
+    lines: Vec<String>,
+    quoting: Quoting,
+}
+
+impl FoundBlock {
+    /// Whether `apply` would write these very lines for `block`.
+    pub fn is(&self, block: &Block) -> bool {
+        is_current(&self.lines, &quoted(block, self.quoting))
+    }
+
+    /// The address at which the block says that its persona is published.
+    pub fn address(&self) -> Option<url::Url> {
+        self.lines.first()?.split(' ').find_map(crate::system::net::web_url)
+    }
+}
+
+fn quoted(block: &Block, quoting: Quoting) -> Vec<String> {
+    // In a YAML block scalar, a blank line would be only spaces, which editors strip.
+    let lines = block.0.iter().filter(|it| quoting != Quoting::Indented || !it.is_empty());
+    lines.map(|line| quoting.escape(line)).collect()
+}
+
+/// A source's text without our blocks, and those blocks. Text that does not parse has none.
+pub(crate) fn take_blocks(text: String, file_name: &str) -> (String, Vec<FoundBlock>) {
     if !text.contains(BEGIN) {
-        return text;
+        return (text, Vec::new());
     }
     // Standard input has no name.
     let slots = match Syntax::of(Path::new(file_name)) {
@@ -185,19 +210,21 @@ pub(crate) fn without_blocks(text: String, file_name: &str) -> String {
             .iter()
             .find_map(|syntax| syntax.slots(&text).ok().filter(|slots| !slots.is_empty())),
     };
-    let slots = slots.unwrap_or_default();
-    let cut = |slot: &Slot| {
-        let range = with_gap(&text, slot, &find_in_slot(&text, slot).ok()??);
-        Some(slot.range.start + range.start..slot.range.start + range.end)
+    let cut = |slot: Slot| {
+        let present = find_in_slot(&text, &slot).ok()??;
+        let (range, start) = (with_gap(&text, &slot, &present), slot.range.start);
+        let Present { owner, lines, .. } = present;
+        let block = FoundBlock { owner, agent: slot.agent, lines, quoting: slot.quoting };
+        Some((start + range.start..start + range.end, block))
     };
-    let mut cuts: Vec<Range<usize>> = slots.iter().filter_map(cut).collect();
-    cuts.sort_by_key(|cut| cut.start);
+    let mut cuts: Vec<_> = slots.into_iter().flatten().filter_map(cut).collect();
+    cuts.sort_by_key(|(cut, _)| cut.start);
     let (mut kept, mut at) = (String::new(), 0);
-    for cut in cuts {
+    for (cut, _) in &cuts {
         kept.push_str(text.get(at..cut.start).unwrap_or_default());
         at = cut.end;
     }
-    kept + &text[at..]
+    (kept + &text[at..], cuts.into_iter().map(|(_, block)| block).collect())
 }
 
 fn no_prompt() -> Error {

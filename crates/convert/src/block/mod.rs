@@ -49,6 +49,7 @@ impl std::fmt::Display for BlockOwner {
 }
 
 /// The block's lines, markers included.
+#[derive(PartialEq)]
 pub struct Block(pub(crate) Vec<String>);
 
 impl Block {
@@ -67,10 +68,22 @@ impl Block {
                 .chain([String::new()])
                 .collect::<Vec<_>>()
         }));
-        lines.insert(0, format!("{BEGIN}{owner}{SUM}{} {NOTE}", checksum(&lines)));
+        let address = address(persona).map(|url| format!(" {url}")).unwrap_or_default();
+        lines.insert(0, format!("{BEGIN}{owner}{address}{SUM}{} {NOTE}", checksum(&lines)));
         lines.push(END.to_owned());
         Self(lines)
     }
+}
+
+/// Where `verify` can find the persona of an agent whose prompt is pinned. An address with any other
+/// character is left out, since the file's format or its host might act on it.
+fn address(persona: &Persona) -> Option<&String> {
+    let is_plain = |url: &&String| {
+        url.starts_with("https://")
+            && url.len() <= 200
+            && url.chars().all(|c| c.is_ascii_alphanumeric() || "-._~/:%".contains(c))
+    };
+    persona.prompt_pin().and(persona.fields().extension.url.as_ref()).filter(is_plain)
 }
 
 /// Hashes only letters and digits, which quoting, wrapping and Markdown formatters leave unchanged.

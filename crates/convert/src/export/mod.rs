@@ -4,6 +4,7 @@ mod character;
 mod defuse;
 pub mod openclaw;
 pub(super) mod text;
+pub mod whole_agent;
 
 use serde_json::Value;
 

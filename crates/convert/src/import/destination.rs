@@ -24,6 +24,8 @@ pub struct OutputFolder {
     /// agents are not imported a second time.
     broken: HashMap<String, Error>,
     team: Option<TeamHints>,
+    /// The personas are about to be signed, so one that pins no prompt yet can be given its pin.
+    pub is_for_signing: bool,
 }
 
 /// What is known besides when the sources and the folder belong to one team.
@@ -173,7 +175,10 @@ impl OutputFolder {
                 let new_path = file_name::with_stem(&path, &assignment.id);
                 return agent.rename((path, new_path), (persona, record), fields);
             }
-            return agent.update(path, (persona, record), fields);
+            // Anyone can write a namesake with the same card, so its prompt is not taken on trust.
+            let is_same_source = record.origin == agent.origin || claimed_key(persona).is_none();
+            let adds_pin = self.team.is_some() || self.is_for_signing && is_same_source;
+            return agent.update(path, (persona, record), fields, adds_pin);
         }
         let mut plan = agent.create(path, fields)?;
         let wanted = agent.draft.wanted_id();
@@ -326,8 +331,9 @@ impl OutputFolder {
         keep_quoted_rule(persona, record, &mut fields);
         let updated = record.merge(persona.value(), &fields.value, &agent.origin).updated;
         // Ignore the collaborators, whose ids are not known yet.
-        claimed_key(persona).is_some()
-            && updated.iter().any(|field| field != "capabilities.collaborators")
+        let is_reworded = updated.iter().any(|field| field != "capabilities.collaborators");
+        let is_reprompted = persona.prompt_pin().is_some() && agent.has_other_prompt(persona);
+        claimed_key(persona).is_some() && (is_reworded || is_reprompted)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Map, Value, json};
 
+use super::definition::{Definition, Extent};
 use super::review::{self, Doubt};
 use super::secrets;
 use super::wording::{self, Wording};
@@ -55,6 +56,12 @@ pub(crate) struct AgentDraft {
     pub(super) warnings: Vec<Diagnostic>,
     /// The file beside the source that holds the prompt, if the source does not.
     pub(crate) prompt_file: Option<String>,
+    /// Which part of the source defines the agent, in a format that holds its prompt.
+    pub(super) extent: Option<Extent>,
+    /// That part's digest, or why it has none.
+    pub(super) definition: Option<Result<Definition>>,
+    /// The prompt that was published with `carried`. It has not been checked yet.
+    pub(super) published_prompt: Option<String>,
     /// A complete persona that was embedded in the source, to be restored unchanged.
     pub(super) carried: Option<Persona>,
     /// The key that signed the source, if the signature verifies.
@@ -157,6 +164,11 @@ impl AgentDraft {
         limits.extend(unread.cloned().collect::<Vec<_>>());
         self.capability_list("other_limits", limits);
         self.left_out.extend(keys);
+    }
+
+    /// The digest for its persona to pin.
+    pub(super) fn prompt_digest(&self) -> Option<&String> {
+        Some(&self.definition.as_ref()?.as_ref().ok()?.digest)
     }
 
     /// The id that the agent gets, unless another persona already has that id.

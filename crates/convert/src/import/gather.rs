@@ -16,6 +16,7 @@ use crate::diagnostic::Code;
 use crate::limits::{self, Size};
 use crate::system::net::{self, Network};
 use crate::system::{confinement, files, paths};
+use crate::trust::provenance::claimed_did;
 use crate::{Diagnostic, Did, Error, Result};
 
 /// Where an A2A server publishes its card: the path since A2A 0.3, then the older path.
@@ -93,6 +94,8 @@ pub struct Gatherer {
     pub is_confined: bool,
     /// The user typed each URL, which may therefore be a private address.
     pub trusts_addresses: bool,
+    /// A search of a folder reads no picture.
+    pub(super) passes_over_pictures: bool,
     out_dir: PathBuf,
     network: Network,
     seen: HashSet<PathBuf>,
@@ -109,6 +112,7 @@ impl Gatherer {
             exclusions: Exclusions::none(),
             is_confined: false,
             trusts_addresses: true,
+            passes_over_pictures: false,
             out_dir,
             network,
             seen: HashSet::new(),
@@ -170,6 +174,8 @@ impl Gatherer {
 
     fn is_candidate(&self, path: &Path, folder: &Path) -> bool {
         path.strip_prefix(folder).is_ok_and(search::is_candidate)
+            && !(self.passes_over_pictures
+                && path.extension().is_some_and(|end| end == "png" || end == "charx"))
             && path.is_file()
             && !self.exclusions.cover(&formats::principal_file(path), Some(folder))
     }
@@ -197,6 +203,7 @@ impl Gatherer {
             folder_name: &folder_name,
             folders: &folders,
             url: None,
+            folder: Some(files::folder_of(path)),
             neighbours: Some(&neighbours),
         };
         // Follow a link only if the user named that very file. In other cases the folder's author
@@ -262,6 +269,7 @@ impl Gatherer {
                 folder_name: &folder_name,
                 folders: &folders,
                 url: Some(&shown),
+                folder: None,
                 neighbours: Some(&neighbours),
             };
             self.parse(&SourceFile::new(bytes, place))
@@ -289,7 +297,14 @@ fn fetch(network: &Network, url: &Url) -> Result<(Url, Vec<u8>)> {
         }
     }
     let bytes = network.get(url, limits::IMPORT)?;
-    if find::is_page(&bytes) { find::card_of_page(network, url) } else { Ok((url.clone(), bytes)) }
+    if !find::is_page(&bytes) {
+        return Ok((url.clone(), bytes));
+    }
+    // A team that publishes its prompts puts each into the agent's proof, and not into its card.
+    let card = find::card_of_page(network, url)?;
+    let pinned = carried::words(&card.1).ok().filter(|it| it.prompt_pin().is_some());
+    let proof = pinned.and_then(|it| find::published(network, url, &claimed_did(&it)?).ok());
+    Ok(proof.filter(|(_, proof)| carried::prompt(proof).is_some()).unwrap_or(card))
 }
 
 fn url_beside(url: &Url, name: &str) -> Result<Url> {

@@ -3,7 +3,10 @@
 //! An import goes through `gather`, `source`, `formats`, `draft`, `destination` and `plan`. Only
 //! `gather` and `destination` read files, and only `Plan::write` writes one.
 
+pub mod adopted;
+pub mod agent_files;
 mod carried;
+pub mod definition;
 pub(crate) mod destination;
 pub(crate) mod draft;
 pub(crate) mod formats;

@@ -4,15 +4,16 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
+use super::adopted::AdoptedPrompt;
 use super::draft::{AgentDraft, Fields, SAMPLE, picture_path};
 use super::formats::Importer;
 use super::record::{self, Record};
 use super::review;
 use super::review::MARK;
-use crate::document::emit;
+use crate::document::{emit, set};
 use crate::identity::canonical;
 use crate::persona::face::{Base, FaceFile, Reference};
-use crate::persona::file_name;
+use crate::persona::{EXTENSION, file_name};
 use crate::picture::FacePicture;
 use crate::resolver::Resolver;
 use crate::system::clock;
@@ -49,6 +50,8 @@ pub struct Plan {
     pub updated: Vec<String>,
     pub kept: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// The prompt that was published with a restored persona.
+    pub prompt: Option<AdoptedPrompt>,
     /// The file as it was read.
     old: Option<Vec<u8>>,
     /// The picture to write, and its path relative to the persona's folder.
@@ -79,19 +82,37 @@ impl<'a> Agent<'a> {
             fields: record::field_digests(&fields.value),
         };
         record.store(&mut fields.value);
+        self.pin_prompt(&mut fields.value);
         let persona = self.annotate(written(&path, &fields.value)?, &fields)?;
         Ok(self.describe(Plan::new(path, persona, None), fields))
     }
 
-    /// A later import into `current`, which holds `record`.
+    /// Whether the persona pins another prompt than the agent has now.
+    pub(super) fn has_other_prompt(&self, persona: &Persona) -> bool {
+        self.draft.prompt_digest().is_some_and(|digest| persona.prompt_pin() != Some(digest))
+    }
+
+    fn pin_prompt(&self, persona: &mut Value) {
+        if let Some(digest) = self.draft.prompt_digest() {
+            set(persona, &["ext", EXTENSION, "prompt_sha256"], digest.as_str().into());
+        }
+    }
+
+    /// A later import into `current`, which holds `record`. Without `adds_pin`, a persona that pins
+    /// no prompt stays so.
     pub(super) fn update(
         &self,
         path: PathBuf,
         (current, record): (&Persona, &Record),
         mut fields: Fields,
+        adds_pin: bool,
     ) -> Result<Plan> {
         keep_quoted_rule(current, record, &mut fields);
-        let merged = record.merge(current.value(), &fields.value, &self.origin);
+        let mut merged = record.merge(current.value(), &fields.value, &self.origin);
+        if self.has_other_prompt(current) && (adds_pin || current.prompt_pin().is_some()) {
+            self.pin_prompt(&mut merged.value);
+            merged.updated.push("prompt".to_owned());
+        }
         // Do not raise a doubt that the user has settled, unless this import changes the field.
         let open = review::open(current);
         fields
@@ -124,7 +145,7 @@ impl<'a> Agent<'a> {
         let mut value = current.value().clone();
         value["id"] = fields.value["id"].clone();
         record.store(&mut value);
-        let plan = self.update(to, (&current.rewritten(&value)?, &record), fields)?;
+        let plan = self.update(to, (&current.rewritten(&value)?, &record), fields, true)?;
         let renamed_from = Some(from).filter(|from| *from != plan.path);
         Ok(Plan { status: Status::Updated, old: Some(current.to_bytes()), renamed_from, ..plan })
     }
@@ -150,6 +171,11 @@ impl<'a> Agent<'a> {
             plan.place_picture(picture);
         }
         plan.warnings.extend(self.draft.warnings.iter().cloned());
+        if let Some(Err(cause)) = &self.draft.definition {
+            // The cause may name a file of the source's, and is kept out of the persona.
+            let warning = cause.clone().about("its prompt cannot be pinned");
+            plan.warnings.push(warning.into());
+        }
         let signer = self.draft.signer.clone();
         Plan { defaulted: fields.defaulted, left_out: fields.left_out, signer, ..plan }
     }
@@ -189,7 +215,12 @@ impl<'a> Agent<'a> {
         };
         let signer = inside.did().cloned();
         let mut plan = Plan { is_restored: true, signer, ..Plan::new(path, persona, current) };
-        plan.left_out.clone_from(&self.draft.left_out);
+        let prompt = self.draft.published_prompt.as_ref();
+        plan.prompt = prompt.map(|it| AdoptedPrompt::new(it.as_bytes(), carried)).transpose()?;
+        if plan.prompt.is_none() && carried.prompt_pin().is_some() {
+            plan.left_out.push("its prompt, which its team does not publish here".to_owned());
+        }
+        plan.left_out.extend(self.draft.left_out.iter().cloned());
         plan.warnings.clone_from(&self.draft.warnings);
         let is_signed_face = |picture: &&FacePicture| {
             carried.face_pin().is_none()
@@ -277,6 +308,7 @@ impl Plan {
             updated: Vec::new(),
             kept: Vec::new(),
             warnings: Vec::new(),
+            prompt: None,
             old,
             picture: None,
         }
@@ -328,6 +360,12 @@ impl Plan {
 
     pub fn write(&self) -> Result<()> {
         files::create_folder(files::folder_of(&self.path))?;
+        if let Some(prompt) = &self.prompt {
+            prompt.write(
+                &self.path,
+                self.old.as_ref().and_then(|it| Persona::parse(it).ok()).as_ref(),
+            )?;
+        }
         if let Some((path, picture)) = self.new_picture() {
             let path = files::join_without_links(files::folder_of(&self.path), path)?;
             files::create_folder(files::folder_of(&path))?;

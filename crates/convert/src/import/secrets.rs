@@ -17,6 +17,13 @@ pub(super) fn holds_secret(text: &str) -> bool {
         || words.windows(3).any(|run| run[1] == "is" && is_label(run[0]) && is_opaque(run[2]))
 }
 
+/// Like [`holds_secret`], for a long text that may well speak of passwords: only a token of a known
+/// service, or a private key, counts.
+pub(super) fn holds_key(text: &str) -> bool {
+    text.contains("PRIVATE KEY-----")
+        || text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).any(has_prefix)
+}
+
 /// An http(s) URL that is safe to publish: one with no login, and no credential in its query.
 pub(super) fn public_url(text: &str) -> Option<String> {
     let url = net::web_url(text).filter(|_| text.len() <= 2048 && !text.contains("${"))?;

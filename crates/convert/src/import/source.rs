@@ -23,6 +23,8 @@ pub(super) struct SourceLocation<'a> {
     pub(super) folders: &'a [String],
     pub(super) url: Option<&'a str>,
     pub(super) neighbours: Option<Neighbours<'a>>,
+    /// The folder that it is in, for a file on disk.
+    pub(super) folder: Option<&'a std::path::Path>,
 }
 
 pub(super) struct SourceFile<'a> {
@@ -115,7 +117,7 @@ fn text_of(neighbour: &[u8], name: &str) -> Result<String> {
 
 /// Decodes a source and removes the blocks that `apply` wrote, which came from the persona.
 fn decode(bytes: &[u8], file_name: &str) -> Result<String> {
-    Ok(host::without_blocks(encoding::text(bytes)?, file_name).replace("\r\n", "\n"))
+    Ok(host::take_blocks(encoding::text(bytes)?, file_name).0.replace("\r\n", "\n"))
 }
 
 fn structured(text: &str) -> Result<Value> {

@@ -15,6 +15,8 @@ pub struct Extension {
     pub face_sha256: Option<String>,
     /// The SHA-256 of the portrait that was prepared from the face, read in the same way.
     pub portrait_sha256: Option<String>,
+    /// The digest of the agent's prompt, tools, limits and hooks, read in the same way.
+    pub prompt_sha256: Option<String>,
     /// The point of the face to keep in view: x and y from 0 to 1, measured from the top left.
     pub focus: Option<[f32; 2]>,
     /// How much closer than the automatic framing the portrait is.
@@ -62,6 +64,7 @@ impl Extension {
         let mut extension = Self {
             face_sha256: digest("face_sha256"),
             portrait_sha256: digest("portrait_sha256"),
+            prompt_sha256: digest("prompt_sha256"),
             focus: focus(&stated["focus"]),
             zoom: stated["zoom"]
                 .as_f64()

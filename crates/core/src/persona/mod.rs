@@ -155,6 +155,12 @@ impl Persona {
         self.fields.extension.face_sha256.as_ref()
     }
 
+    /// The digest that the agent's definition must have, if the prompt is pinned.
+    #[doc(hidden)]
+    pub fn prompt_pin(&self) -> Option<&String> {
+        self.fields.extension.prompt_sha256.as_ref()
+    }
+
     /// Whether this digest is pinned, as that of the face or of the portrait made from the face.
     #[doc(hidden)]
     pub fn pins(&self, sha256: &str) -> bool {

@@ -77,6 +77,9 @@ pub struct History {
     pub counterparties: Vec<String>,
     /// Why each record that did not count was left out.
     pub bad: Vec<String>,
+    /// For each receipt that counts for the owner, its place in the file and its other party.
+    #[serde(skip)]
+    pub counted: Vec<(usize, String)>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -107,6 +110,7 @@ pub fn history(
             Ok(other) => {
                 history.valid += 1;
                 if let Some((other, is_inherited)) = other {
+                    history.counted.push((history.total - 1, other.clone()));
                     history.inherited += usize::from(is_inherited);
                     history.counterparties.extend(known.insert(other.clone()).then_some(other));
                 }

@@ -52,6 +52,16 @@ pub fn cosign(receipt: &Value, key: &SecretKey) -> Result<Value> {
     Ok(json!({ "receipt": receipt["receipt"], "sigs": sigs }))
 }
 
+/// Fails unless the receipt's `field`, which is `task` or `result`, is the digest of this text.
+pub fn check_work(receipt: &Value, field: &str, text: &str) -> Result<()> {
+    if receipt["receipt"][field] == sha256_hex(text) {
+        return Ok(());
+    }
+    Err(Error::rejected(format!("the receipt is for another {field}"))
+        .with_code(Code::OtherWork)
+        .with_hint(format!("give the {field} exactly as it was signed, or ask for a new receipt")))
+}
+
 fn not_a_party(did: &Did) -> Error {
     Error::rejected(format!("{did} is not a party to this receipt"))
         .with_code(Code::NotAParty)

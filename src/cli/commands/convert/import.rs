@@ -154,7 +154,15 @@ fn describe(Outcome { report: agent, warnings }: Outcome<Agent>) -> Report {
             agent.signed_edits.then_some("signed again, with the edits since its last signature"),
         )
         .field_if("defaulted", if_news(&agent.defaulted))
-        .field_if("left out", if_news(&agent.left_out));
+        .field_if("left out", if_news(&agent.left_out))
+        .field_if(
+            "prompt",
+            agent
+                .prompt
+                .as_ref()
+                .map(|file| format!("{file}, as it was signed; read it before you run it")),
+        );
+    let text = agent.asks_for.iter().fold(text, |text, setting| text.field("asks for", setting));
     let report = Report::success(&agent, text).with_content(agent.persona.map(String::into_bytes));
     about(agent.summary.file, report.warn(warnings))
 }
@@ -206,6 +214,8 @@ fn closing(sources: &[SourceOutcome], out_dir: &Path, is_dry_run: bool) -> Text 
     let total = count(agents.len(), "agent");
     let next = if is_dry_run {
         "nothing was written; run it again without --dry-run".to_owned()
+    } else if let Some(adopted) = agents.iter().find(|agent| agent.prompt.is_some()) {
+        advice::command("export --to claude --out-dir .claude/agents", &adopted.summary.file)
     } else {
         advice::command(verb, &out_dir.display().to_string())
     };

@@ -9,6 +9,7 @@ use crate::check::Reader;
 use crate::diagnostic::Code;
 use crate::system::net::{self, Network};
 use crate::trust::provenance;
+use crate::trust::registry::Registries;
 use crate::trust::registry::pack::Fetched;
 use crate::{Did, Error, Persona, Result, carried, limits};
 
@@ -24,9 +25,11 @@ pub struct KnownPersona {
     /// Where it came from, in words that follow "from".
     pub origin: String,
     /// The version that has taken its place, if its site lists it as an earlier one.
-    pub(super) successor: Option<Box<Persona>>,
+    #[doc(hidden)]
+    pub successor: Option<Box<Persona>>,
     /// Its site says that its team has retired it.
-    pub(super) is_retired: bool,
+    #[doc(hidden)]
+    pub is_retired: bool,
 }
 
 impl KnownPersona {
@@ -113,17 +116,27 @@ impl Place {
         let (registries, network) = (&reader.verifier.registries, &reader.verifier.network);
         match self {
             Self::Given => among(reader.personas, key),
-            Self::Address => address.map_or(Ok(Vec::new()), |page| at_address(network, page, key)),
-            Self::Registries => {
-                let served = registries.fetch_pack_of(key, network).transpose()?;
-                let known = |(registry, pack): (&str, Fetched)| {
-                    let persona = pack.persona.with_given_face(pack.face.unwrap_or_default());
-                    KnownPersona::new(persona, format!("the registry '{registry}'"))
-                };
-                Ok(served.into_iter().map(known).collect())
+            Self::Address => {
+                let has_same_card = |a: &Persona, b: &Persona| changes::between(a, b).is_empty();
+                address.map_or(Ok(Vec::new()), |page| at_address(network, page, key, has_same_card))
             }
+            Self::Registries => in_registries(registries, network, key),
         }
     }
+}
+
+/// The persona that one of the reader's registries serves for a key.
+pub fn in_registries(
+    registries: &Registries,
+    network: &Network,
+    key: &Did,
+) -> Result<Vec<KnownPersona>> {
+    let served = registries.fetch_pack_of(key, network).transpose()?;
+    let known = |(registry, pack): (&str, Fetched)| {
+        let persona = pack.persona.with_given_face(pack.face.unwrap_or_default());
+        KnownPersona::new(persona, format!("the registry '{registry}'"))
+    };
+    Ok(served.into_iter().map(known).collect())
 }
 
 fn among(given: &[KnownPersona], key: &Did) -> Result<Vec<KnownPersona>> {
@@ -146,8 +159,13 @@ fn among(given: &[KnownPersona], key: &Did) -> Result<Vec<KnownPersona>> {
     }
 }
 
-/// The present version, and then each earlier version that had another card.
-fn at_address(network: &Network, page: &Url, key: &Did) -> Result<Vec<KnownPersona>> {
+/// The present version, and then each earlier version that `is_alike` none before it.
+pub fn at_address(
+    network: &Network,
+    page: &Url,
+    key: &Did,
+    is_alike: impl Fn(&Persona, &Persona) -> bool,
+) -> Result<Vec<KnownPersona>> {
     let (url, bytes) = published(network, page, key)?;
     let (present, (earlier, is_retired)) = (carried::persona(&bytes)?, carried::history(&bytes)?);
     let mut found =
@@ -158,8 +176,7 @@ fn at_address(network: &Network, page: &Url, key: &Did) -> Result<Vec<KnownPerso
             successor: Some(Box::new(present.clone())),
             ..found[0].clone()
         };
-        let is_new =
-            found.iter().all(|it| !changes::between(&it.persona, &known.persona).is_empty());
+        let is_new = found.iter().all(|it| !is_alike(&it.persona, &known.persona));
         if is_new && known.is_signed_by(key) {
             found.push(known);
         }

@@ -22,6 +22,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     if let Some(portrait) = persona.given_face() {
         draft.offer_picture(FacePicture::new(&portrait.bytes));
     }
+    draft.published_prompt = carried::prompt(source.bytes);
     draft.carried = Some(drop_outside_paths(persona.with_given_face(None), &mut draft)?);
     Ok(vec![draft])
 }

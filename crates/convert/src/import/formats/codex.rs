@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Importer;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::source::SourceFile;
 use crate::tools::{READ_ONLY, Tools, switched_off};
@@ -51,7 +52,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     draft.inherit_tools();
     let used = "name description model model_reasoning_effort sandbox_mode";
     draft.leave_out_rest(&data, &format!("{used} approval_policy {PROMPT}"));
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
 }
 
 fn tools(data: &Value) -> Tools {

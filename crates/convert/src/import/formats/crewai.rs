@@ -1,8 +1,9 @@
 //! CrewAI's `agents.yaml`: a map of agents, each with a role, a goal and a backstory.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Importer;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::markdown::plain;
 use crate::import::source::SourceFile;
@@ -28,7 +29,10 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     // An entry with none of these holds settings that the agents share through an anchor.
     let agents = agents.iter().filter(|(_, agent)| has_any(agent, &["role", "goal", "backstory"]));
     let read = |(key, agent): (&String, &Value)| {
-        draft(key, &merged(agent)).map_err(|error| error.about(format_args!("agent '{key}'")))
+        let agent = merged(agent);
+        let draft =
+            draft(key, &agent).map_err(|error| error.about(format_args!("agent '{key}'")))?;
+        Ok(AgentDraft { extent: Some(Extent::Entry(json!({ key: agent }), Vec::new())), ..draft })
     };
     agents.map(read).collect()
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::Importer;
 use crate::Result;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::markdown::plain;
 use crate::import::source::SourceFile;
@@ -68,7 +69,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
         url => draft.face_url = url,
     }
     draft.leave_out_rest(data, "name bio system style topics plugins");
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
 }
 
 /// Rules from `style.all`, then `style.chat` and `style.post`. Single adjectives merge into one

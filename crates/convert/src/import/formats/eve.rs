@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{Importer, eve_project};
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::source::SourceFile;
 use crate::values::{first_scalar, has_any, members, names, scalar};
@@ -55,7 +56,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
             let mut draft = agent(source.stem(), data, &Value::Null, body);
             let subagents = std::mem::take(&mut draft.collaborators);
             draft.capability_list("subagents", subagents);
-            Ok(vec![draft])
+            Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
         }
     }
 }
@@ -95,6 +96,7 @@ fn fleet(stem: &str, data: &Value, listed: &Value, body: &str) -> Result<Vec<Age
     let mut drafts: Vec<AgentDraft> = named.iter().map(read).collect();
     // Report the fleet's own unused keys only once, with its first agent.
     drafts[0].leave_out_rest(data, USED);
+    drafts[0].extent = (drafts.len() == 1).then_some(Extent::File);
     Ok(drafts)
 }
 

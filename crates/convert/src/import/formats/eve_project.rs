@@ -1,6 +1,7 @@
 //! An eve project as eve ships it: `agent/instructions.md`, with `agent.ts` and `tools/` beside it.
 //! No TypeScript is run, so a setting is read only where it is a plain string.
 
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::source::SourceFile;
 use crate::tools::Tools;
@@ -32,7 +33,7 @@ pub(super) fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     }
     draft.grant(Tools { forbidden, ..Tools::default() });
     draft.left_out.push("its tools and skills, which are code".to_owned());
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::Folder), ..draft }])
 }
 
 /// The string after `key:` in `defineAgent({ … })`.

@@ -14,15 +14,18 @@ pub(super) mod large_charx;
 mod lighthouse;
 mod openclaw;
 mod opencode;
-mod subagent;
+pub(super) mod subagent;
 mod traits;
 mod unoverse;
 
 pub(super) use self::openclaw::principal_file;
+use super::definition::{Definition, Extent};
 use super::draft::AgentDraft;
 use super::search;
 use super::source::SourceFile;
+use crate::block::host::take_blocks;
 use crate::diagnostic::Code;
+use crate::system::encoding;
 use crate::values::has_any;
 use crate::{Diagnostic, Error, ErrorKind, Result};
 
@@ -81,6 +84,7 @@ impl Importer {
         let drafts = (self.parse)(source).and_then(|drafts| {
             if drafts.is_empty() { Err(Error::syntax("it holds no agent")) } else { Ok(drafts) }
         });
+        let drafts = drafts.map(|drafts| with_definitions(source, drafts));
         drafts.map_err(|error| {
             let is_verdict = error.cause() == Code::AgentCardBroken;
             let error = if is_verdict { error } else { error.with_kind(ErrorKind::Syntax) };
@@ -95,6 +99,18 @@ impl Importer {
             }
         })
     }
+}
+
+fn with_definitions(source: &SourceFile<'_>, mut drafts: Vec<AgentDraft>) -> Vec<AgentDraft> {
+    let has_entries = matches!(drafts[0].extent, Some(Extent::Entry(..)));
+    let text = has_entries.then(|| encoding::text(source.bytes).ok()).flatten();
+    let blocks = text.map(|it| take_blocks(it, source.place.file_name).1).unwrap_or_default();
+    for draft in &mut drafts {
+        let agent = (draft.key.as_str(), draft.prompt_file.as_ref());
+        draft.definition =
+            draft.extent.as_ref().map(|it| Definition::of(source, it, agent, &blocks));
+    }
+    drafts
 }
 
 pub(super) fn detect(source: &SourceFile<'_>) -> Option<&'static Importer> {

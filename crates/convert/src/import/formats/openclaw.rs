@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Importer;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::markdown::plain;
 use crate::import::search;
@@ -173,5 +174,5 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
         }
         None => {}
     }
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
 }

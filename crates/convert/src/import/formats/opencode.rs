@@ -1,8 +1,9 @@
 //! OpenCode agents: a Markdown file each, or the `agent` map in `opencode.json`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Importer, subagent};
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::source::SourceFile;
 use crate::values::{has_any, members, scalar};
@@ -33,12 +34,23 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     let read = |(name, agent): (&String, &Value)| {
         let stated = scalar(&agent["prompt"]).unwrap_or_default();
         let prompt_file = named_file(&stated).map(str::to_owned);
+        let extent = Some(entry(data, name, &stated));
         prompt(source, stated)
             .and_then(|prompt| subagent::agent(name, agent, &prompt, data))
-            .map(|draft| AgentDraft { prompt_file, ..draft })
+            .map(|draft| AgentDraft { prompt_file, extent, ..draft })
             .map_err(|error| error.about(format_args!("agent '{name}'")))
     };
     agents.iter().filter(|(_, agent)| is_defined(agent)).map(read).collect()
+}
+
+/// The settings that all agents share are part of each one's definition.
+fn entry(data: &Value, name: &str, prompt: &str) -> Extent {
+    let own = |(key, value): (&String, &Value)| {
+        (key.clone(), if key == "agent" { json!({ name: value[name] }) } else { value.clone() })
+    };
+    let files =
+        prompt.split("{file:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
+    Extent::Entry(data.as_object().into_iter().flatten().map(own).collect(), files.collect())
 }
 
 fn named_file(prompt: &str) -> Option<&str> {

@@ -5,7 +5,9 @@
 use serde_json::Value;
 
 use super::Importer;
+use crate::document::Document;
 use crate::frontmatter;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::markdown::plain;
 use crate::import::search;
@@ -77,10 +79,15 @@ const OTHER_KEYS: [&str; 9] = [
 
 fn settings(source: &SourceFile<'_>) -> Option<Value> {
     let (front, _) = source.parts()?;
-    let named = front.lines().filter_map(|line| Some(line.split_once(':')?.0));
-    let limits = named.filter(|key| !key.contains(' ') && may_be_a_limit(key));
-    let keys: Vec<&str> = KEYS.split(' ').chain(limits).collect();
-    Some(source.data().cloned().unwrap_or_else(|_| frontmatter::by_lines(front, &keys)))
+    Some(source.data().cloned().unwrap_or_else(|_| settings_in(front)))
+}
+
+pub(in crate::import) fn settings_in(front: &str) -> Value {
+    Document::parse(front.as_bytes()).map(Document::into_value).unwrap_or_else(|_| {
+        let named = front.lines().filter_map(|line| Some(line.split_once(':')?.0));
+        let limits = named.filter(|key| !key.contains(' ') && may_be_a_limit(key));
+        frontmatter::by_lines(front, &KEYS.split(' ').chain(limits).collect::<Vec<_>>())
+    })
 }
 
 /// The frontmatter, if it is an agent's.
@@ -135,7 +142,7 @@ pub(super) fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     let mut draft = agent(if is_qualified { stem } else { handle }, &data, body, &Value::Null)?;
     draft.key = stated.clone().unwrap_or_else(|| source.stem().to_owned());
     draft.handle = Some(handle.to_owned());
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
 }
 
 /// One agent. `shared` holds the tools and permissions of every agent in its file.

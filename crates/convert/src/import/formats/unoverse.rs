@@ -3,6 +3,7 @@
 use std::path::{Component, Path};
 
 use super::Importer;
+use crate::import::definition::Extent;
 use crate::import::draft::AgentDraft;
 use crate::import::markdown::plain;
 use crate::import::source::SourceFile;
@@ -56,7 +57,7 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
         "unoverse type name title role description whenToUse category avatar skills soul model \
          budget tasks access askWhenUnsure",
     );
-    Ok(vec![draft])
+    Ok(vec![AgentDraft { extent: Some(Extent::File), ..draft }])
 }
 
 fn read_soul(source: &SourceFile<'_>, soul: &str, draft: &mut AgentDraft) -> Result<()> {

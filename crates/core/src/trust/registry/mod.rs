@@ -133,6 +133,11 @@ impl Registries {
         Some(&status.source.name)
     }
 
+    /// Whether the registry with this name binds this id to this key.
+    pub fn is_listed_by(&self, registry: &str, id: &str, did: &Did) -> bool {
+        self.statuses.iter().any(|status| status.source.name == registry && status.lists(id, did))
+    }
+
     /// Whether every registry that revoked `old` now binds the id to `new`, and does not record
     /// `old` as another member's key. This separates the owner's succession from a thief's, even if
     /// the thief is also a member.
