@@ -166,6 +166,7 @@ impl Pages<'_> {
             doubtful => format!("{}. ", doubtful.label()),
         };
         let context = context! {
+            prompt => agent.view["prompt"].as_str().map(with_hazards_shown),
             root => "../../",
             address => agent.folder.as_str(),
             heading => agent.name.as_str(),
@@ -234,4 +235,13 @@ fn view(json: &Json) -> Value {
 
 fn failed(cause: minijinja::Error) -> Error {
     Error::io(format!("cannot fill a page of the gallery: {cause}"))
+}
+
+/// A prompt keeps its lines. A character that could reorder them is spelled out, since the agent reads it.
+fn with_hazards_shown(text: &str) -> String {
+    let shown = |c: char| match crate::text::is_hazard(c) && !['\n', '\t'].contains(&c) {
+        true => c.escape_unicode().to_string(),
+        false => c.to_string(),
+    };
+    text.chars().map(shown).collect()
 }

@@ -160,7 +160,7 @@ impl Plan {
                     Some(_) => "it has changed since it was signed",
                     None => "it has no key yet",
                 };
-                let fields = steps::changed_fields(last.map(|it| &it.persona), &member.persona);
+                let fields = steps::changed_fields(last.map(|it| &it.persona), member);
                 steps.push(Step {
                     fields,
                     ..Step::new(action(Action::Sign, self.can_sign(member)), member, reason)

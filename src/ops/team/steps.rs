@@ -96,10 +96,15 @@ pub(super) fn of_persona(member: &Member) -> Vec<Step> {
     steps
 }
 
-/// Each field of `persona` that is not as in `earlier`, as `path: value`.
-pub(super) fn changed_fields(earlier: Option<&Persona>, persona: &Persona) -> Vec<String> {
+/// Each field of the member's persona that is not as in `earlier`, as `path: value`.
+pub(super) fn changed_fields(earlier: Option<&Persona>, member: &Member) -> Vec<String> {
     let mut lines = Vec::new();
-    compare("", earlier.map_or(&Value::Null, Persona::value), persona.value(), &mut lines);
+    compare("", earlier.map_or(&Value::Null, Persona::value), member.persona.value(), &mut lines);
+    // A digest tells a reader nothing, so this names the file to read.
+    let pin = lines.iter_mut().find(|line| line.starts_with("prompt_sha256: "));
+    if let Some((line, prompt)) = pin.zip(member.import.as_ref().and(member.prompts.first())) {
+        *line = format!("prompt: all of it, as it is now in {}", shown(&prompt.file));
+    }
     lines
 }
 

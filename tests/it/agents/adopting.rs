@@ -27,7 +27,8 @@ fn a_prompt_is_private_until_its_team_publishes_it_and_then_comes_whole() {
     add_setting(&owner, "publish_prompts = true");
     owner.run("sync --check").exits(1);
     owner.run("sync").exits(0).says("0 signed");
-    assert!(!owner.read("site/agents/reviewer/index.html").contains(PRIVATE), "it is escaped");
+    let page = owner.read("site/agents/reviewer/index.html");
+    assert!(page.contains("\nThen look at ledger &lt;b&gt;seven"));
     reader.run(&import).exits(0).says("tools: Read, Grep").says("hooks: {\"Stop\":\"make\"}");
     let export = "export reviewer.persona.yaml --to claude --out-dir .claude/agents";
     reader.run(export).exits(0);
