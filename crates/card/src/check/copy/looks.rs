@@ -197,9 +197,15 @@ impl Look<'_> {
             self.loops.get_or_init(|| self.drawing.motions().par_iter().map(sketched).collect());
         let is_possible = |it: &&Loop| earlier.is_none_or(|was| was.tilts() == it.motion.tilts());
         let loops = loops.as_deref().map_err(Clone::clone)?;
-        let search = |it: &Loop| it.search(crop, place, &self.parts, self.unknown());
-        let fits: Vec<Fit> = loops.par_iter().filter(is_possible).map(search).collect();
-        let best = fits.iter().fold(fits[0], |a, &b| if b.distance < a.distance { b } else { a });
+        let search = |tried: Option<Fit>| {
+            let fit = |it: &Loop| {
+                let tried = tried.filter(|tried| tried.motion == it.motion).map(|it| it.light);
+                it.search(crop, place, &self.parts, self.unknown(), tried)
+            };
+            let fits: Vec<Fit> = loops.par_iter().filter(is_possible).map(fit).collect();
+            fits.iter().fold(fits[0], |a, &b| if b.distance < a.distance { b } else { a })
+        };
+        let best = search(None);
         let is_still = !best.motion.tilts() && best.light.abs() < 0.01;
         Ok(match still {
             Some(still) if is_still && best.motion == Motion::Light => (still, Motion::Light),
@@ -207,7 +213,17 @@ impl Look<'_> {
                 let moving = self.compare_at(crop, best.place, (best.motion, best.light))?;
                 match still.filter(|still| still.excess() < moving.excess()) {
                     Some(still) => (still, Motion::Light),
-                    None => (moving, best.motion),
+                    None if moving.patches.is_empty() => (moving, best.motion),
+                    // A card that turns to and fro looks nearly the same at two moments.
+                    None => {
+                        let next = search(Some(best));
+                        let other = self.compare_at(crop, next.place, (next.motion, next.light))?;
+                        if other.excess() < moving.excess() {
+                            (other, next.motion)
+                        } else {
+                            (moving, best.motion)
+                        }
+                    }
                 }
             }
         })

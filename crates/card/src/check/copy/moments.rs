@@ -61,19 +61,27 @@ impl Loop {
     }
 
     /// `place` need only be right for what is printed. `unknown` is a part that cannot be drawn.
+    /// The search passes over the moments around `tried`.
     pub(super) fn search(
         &self,
         crop: &Crop,
         place: Perspective,
         parts: &Parts,
         unknown: Option<Area>,
+        tried: Option<f32>,
     ) -> Fit {
         // The playhead on the waveform is small, and tells the moment best.
         let (mut step, playhead) = (1.0 / MOMENTS as f32, Some(parts.waveform));
         let nearer = |a: (f32, f32), b: (f32, f32)| if b.0 < a.0 { b } else { a };
         let roughly = |copy: &Sketch| {
             let distances = self.sketches.iter().map(|it| copy.distance(it, playhead));
-            distances.zip((0..).map(|at| at as f32 / MOMENTS as f32)).fold((f32::MAX, 0.0), nearer)
+            let is_new = |&(_, light): &(f32, f32)| {
+                tried.is_none_or(|it| (0.1..0.9).contains(&(light - it).rem_euclid(1.0)))
+            };
+            distances
+                .zip((0..).map(|at| at as f32 / MOMENTS as f32))
+                .filter(is_new)
+                .fold((f32::MAX, 0.0), nearer)
         };
         // The portrait helps to place the card, once we know roughly how far it has shifted.
         let (_, light) = roughly(&self.sketches[0].of_copy(crop, place));
@@ -83,8 +91,8 @@ impl Loop {
         let mut best = roughly(&copy);
         for _ in 0..if self.sketches.len() > 1 { HALVINGS } else { 0 } {
             step /= 2.0;
-            let tried = |light| (copy.distance(&Sketch::of(&self.at(light)), playhead), light);
-            best = [best.1 - step, best.1 + step].map(tried).into_iter().fold(best, nearer);
+            let at = |light| (copy.distance(&Sketch::of(&self.at(light)), playhead), light);
+            best = [best.1 - step, best.1 + step].map(at).into_iter().fold(best, nearer);
         }
         Fit { motion: self.motion, light: best.1, place, distance: best.0 }
     }
