@@ -12,6 +12,7 @@ use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
 use crate::gallery::{Agent, Past, RECEIPTS, Site, SiteFolder, Slug};
 use crate::system::files;
+use crate::system::outputs::with_bare_line_feeds;
 use crate::text::pretty_json;
 use crate::trust::org::OrgDocument;
 use crate::{Design, Diagnostic, Error, Persona, Profile, Result, limits};
@@ -121,7 +122,11 @@ pub(super) fn stale_files(
 ) -> Result<Vec<(String, &'static str)>> {
     let (site, out) = (request.site()?, &request.out);
     let (slugs, planned) = lay_out(&site, entries, document);
-    let is_missing = |path: &str, bytes: &[u8]| !files::holds(&out.join(path), bytes);
+    // Git may have converted the line ends.
+    let is_missing = |path: &str, bytes: &[u8]| {
+        !files::read(&out.join(path), limits::STATEMENTS)
+            .is_ok_and(|it| it == bytes || with_bare_line_feeds(&it) == bytes)
+    };
     let of_agent = |(entry, slug): (&Entry, &Slug)| {
         let (card, proof) = (slug.path("card.png"), entry.past.as_ref().map_or("", |it| &it.proof));
         if !files::read(&out.join(&card), limits::CARD)

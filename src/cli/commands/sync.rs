@@ -83,7 +83,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Report> {
         let is_news = |it: &&Step| {
             !matches!(
                 it.action,
-                Action::Await | Action::Resolve | Action::Move | Action::Publish | Action::Record
+                Action::Await | Action::Resolve | Action::Mend | Action::Publish | Action::Record
             )
         };
         terminal::out(list(plan.steps.iter().filter(is_news)).as_str());
@@ -145,7 +145,7 @@ fn drift(plan: Plan, annotate: bool) -> Report {
     let text = match plan
         .steps
         .iter()
-        .find(|it| matches!(it.action, Action::Resolve | Action::Move))
+        .find(|it| matches!(it.action, Action::Resolve | Action::Mend))
         .or(plan.steps.first())
     {
         None => Text::verdict(true, "IN STEP").plain(count(plan.agents(), "agent")).end(),
@@ -160,9 +160,8 @@ fn fix(action: Action) -> &'static str {
         Action::Resolve => {
             "make that field of the persona say what its source says, and run `openagent sync`"
         }
-        Action::Move => {
-            "move it out of the agents' folder, or run `openagent import FILE --dry-run` to see why it is not read"
-        }
+        Action::Mend => "change that file, and run `openagent sync`",
+        Action::Update => "read the change, and then run `openagent sync` to sign it",
         Action::Await => "the team's owner, or CI with the team's keys, runs `openagent sync`",
         _ => "run `openagent sync`",
     }

@@ -76,7 +76,7 @@ impl Plan {
         report.waiting = self
             .steps
             .extract_if(.., |it| {
-                matches!(it.action, Action::Await | Action::Resolve | Action::Move)
+                matches!(it.action, Action::Await | Action::Resolve | Action::Mend)
             })
             .collect();
 
@@ -216,7 +216,8 @@ impl Plan {
             reload(member)?;
         }
         if let (Some(stored), Ok(store)) = (key, context.keystore()) {
-            store.rename(stored, member.id())?;
+            let former_ids = self.history.of(&stored.key.did()).iter().map(|it| it.persona.id());
+            store.rename(stored, former_ids, member.id())?;
         }
         report.signed.extend((member.persona.to_bytes() != before).then(|| member.id().to_owned()));
         Ok(())

@@ -30,7 +30,9 @@ pub(super) struct Member {
     /// The prompts that should hold its block, its own source first.
     pub(super) prompts: Vec<Target>,
     /// What its source defines now.
-    pub(super) definition: Option<Definition>,
+    pub(super) definition: Option<Result<Definition>>,
+    /// The file that defines it.
+    pub(super) source: Option<String>,
     pub(super) is_retired: bool,
     /// Someone else signed it, and it does not claim to be of this team. It is only shown.
     pub(super) is_guest: bool,
@@ -136,7 +138,7 @@ impl Members {
         let (mut all, mut prompts) = (Vec::new(), prompts.into_iter());
         for (source, plans) in found.iter().zip(plans) {
             let about = |cause: Error| cause.about(&source.name);
-            let definitions = agents_of(source).map(|agent| agent?.definition.ok());
+            let definitions = agents_of(source).map(|agent| Some(agent?.definition));
             for ((plan, prompt), definition) in
                 plans.map_err(about)?.into_iter().zip(&mut prompts).zip(definitions)
             {
@@ -145,7 +147,7 @@ impl Members {
                 warnings.append(&mut plan.warnings);
                 all.push(match was {
                     Some(was) if team.is_retired(was.id()) => {
-                        Member::new(context, team, plan.renamed_from.unwrap_or(plan.path), was)
+                        Member { source: definition.map(|_| source.name.clone()), ..Member::new(context, team, plan.renamed_from.unwrap_or(plan.path), was) }
                     }
                     Some(was) if is_adopted(&was) && !plan.is_restored => {
                         let message = format!("{} was adopted from another team, and its agent is one of this team's sources", plan.path.display());
@@ -154,6 +156,7 @@ impl Members {
                     was => Member {
                         was,
                         definition,
+                        source: Some(source.name.clone()),
                         prompts: prompt.into_iter().collect(),
                         ..Member::new(context, team, plan.path.clone(), plan.persona.clone())
                     }
@@ -187,6 +190,7 @@ impl Member {
             import,
             prompts,
             definition: None,
+            source: None,
             is_retired,
             is_guest,
             signer,

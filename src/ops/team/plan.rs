@@ -85,9 +85,9 @@ pub fn plan(context: &Context, request: &Request) -> Result<Plan> {
     plan.steps.extend(of_members);
     let stray = |file: &PathBuf| {
         Step::on_file(
-            Action::Move,
+            Action::Mend,
             shown(file),
-            "it may run as an agent, and cannot be imported, so it is not signed",
+            "it may run as an agent, and cannot be imported; correct it, or move it out of the folder",
         )
     };
     plan.steps.extend(plan.members.strays.iter().map(stray));
@@ -152,11 +152,26 @@ impl Plan {
 
     fn steps_of(&self, context: &Context, member: &Member) -> Result<Vec<Step>> {
         let mut steps = if member.is_active() { steps::of_persona(member) } else { Vec::new() };
+        if let Some(source) = &member.source {
+            let retired =
+                Error::usage("a host can still run this retired agent").with_hint("delete it");
+            let fault = member.definition.as_ref().and_then(|it| it.as_ref().err());
+            let fault = fault.or(member.is_retired.then_some(&retired));
+            steps.extend(fault.map(|cause| Step::to_mend(member, source.clone(), cause)));
+        }
         let action = |wanted, is_possible| if is_possible { wanted } else { Action::Await };
         match &member.signer {
             None if member.is_active() => {
                 let last = member.key().and_then(|did| self.history.of(&did).first());
                 let reason = match member.key() {
+                    Some(_)
+                        if member
+                            .was
+                            .as_ref()
+                            .is_some_and(|was| was.value() != member.persona.value()) =>
+                    {
+                        "the update needs a new signature"
+                    }
                     Some(_) => "it has changed since it was signed",
                     None => "it has no key yet",
                 };
@@ -184,10 +199,20 @@ impl Plan {
         // A persona that is about to change gets its block after that.
         if member.signer.is_some() && !member.is_retired {
             for target in &member.prompts {
-                let report =
-                    apply::to_prompt(context, &member.persona, &member.path, target, Mode::Check)
-                        .map_err(|it| it.about(target.file.display()))?
-                        .report;
+                let report = match apply::to_prompt(
+                    context,
+                    &member.persona,
+                    &member.path,
+                    target,
+                    Mode::Check,
+                ) {
+                    Ok(outcome) => outcome.report,
+                    Err(cause) if cause.cause() == crate::Code::Usage => {
+                        steps.push(Step::to_mend(member, shown(&target.file), &cause));
+                        continue;
+                    }
+                    Err(cause) => return Err(cause.about(target.file.display())),
+                };
                 let reason = if report.status == Status::Missing {
                     "it has no block"
                 } else {

@@ -18,7 +18,8 @@ pub(super) fn prompt<'a>(
     member: &'a Member,
     version: &Persona,
 ) -> Option<Result<&'a str>> {
-    let definition = member.definition.as_ref().filter(|_| team.publishes_prompts)?;
+    let definition =
+        member.definition.as_ref().filter(|_| team.publishes_prompts)?.as_ref().ok()?;
     // An edit that awaits its signature is not published.
     version.prompt_pin().filter(|pin| **pin == definition.digest)?;
     Some(

@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::members::Member;
-use crate::Persona;
 use crate::ops::shown;
 use crate::text::{one_line, shorten};
+use crate::{Error, Persona};
 
 /// A kind of step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,8 +27,8 @@ pub enum Action {
     Await,
     /// A source's tools or limits changed, and the persona has an edit of yours in the same field.
     Resolve,
-    /// A host would load a file as an agent, and `import` does not read it, so nobody signs it.
-    Move,
+    /// Someone must change a file before `sync` can vouch for it. The reason says how.
+    Mend,
     /// Add or update a persona's block in a prompt.
     Apply,
     /// Keep a signed version in the cast's history.
@@ -60,6 +60,15 @@ impl Step {
         Self { action, id: None, file, reason: reason.into(), fields: Vec::new() }
     }
 
+    pub(super) fn to_mend(member: &Member, file: String, cause: &Error) -> Self {
+        let reason = format!(
+            "{}{}",
+            cause.message(),
+            cause.hint().map(|hint| format!("; {hint}")).unwrap_or_default()
+        );
+        Self { file, ..Self::new(Action::Mend, member, reason) }
+    }
+
     pub(super) fn new(action: Action, member: &Member, reason: impl Into<String>) -> Self {
         Self {
             id: Some(member.id().to_owned()),
@@ -80,7 +89,11 @@ pub(super) fn of_persona(member: &Member) -> Vec<Step> {
             steps.push(step(Action::Rename, format!("it was '{}'", was.id())))
         }
         Some(_) if !updated.is_empty() => {
-            steps.push(step(Action::Update, format!("its source changed: {}", updated.join(", "))));
+            let source = member.source.as_deref().unwrap_or("its source");
+            steps.push(step(
+                Action::Update,
+                format!("{source} has changed: {}", updated.join(", ")),
+            ));
         }
         Some(was) if was.value() != member.persona.value() => {
             steps.push(step(Action::Update, "it lacks the team's name or address".to_owned()));
@@ -102,8 +115,8 @@ pub(super) fn changed_fields(earlier: Option<&Persona>, member: &Member) -> Vec<
     compare("", earlier.map_or(&Value::Null, Persona::value), member.persona.value(), &mut lines);
     // A digest tells a reader nothing, so this names the file to read.
     let pin = lines.iter_mut().find(|line| line.starts_with("prompt_sha256: "));
-    if let Some((line, prompt)) = pin.zip(member.import.as_ref().and(member.prompts.first())) {
-        *line = format!("prompt: all of it, as it is now in {}", shown(&prompt.file));
+    if let Some((line, source)) = pin.zip(member.source.as_ref()) {
+        *line = format!("prompt: all that {source} defines now");
     }
     lines
 }

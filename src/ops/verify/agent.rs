@@ -204,12 +204,8 @@ fn with_persona(
             Ok(definition) => {
                 findings.extend(changes(definition, agent.can_be_pinned, &known.persona))
             }
-            Err(cause) => findings.add(
-                Finding::Unconfirmed,
-                cause.clone().about("its definition cannot be read").with_hint(
-                    "put each file that it names inside its folder, and name the agent's file",
-                ),
-            ),
+            Err(cause) => findings
+                .add(Finding::Unconfirmed, cause.clone().about("its definition cannot be checked")),
         }
     }
     if known.is_retired {

@@ -53,6 +53,7 @@ fn every_format_that_apply_writes_is_checked() {
     }
     for (file, from, to) in [
         ("in/opencode/opencode.json", "\"deny\"", "\"allow\""),
+        ("in/opencode/opencode.json", "\"plan\": {", "\"plan\": { \"permission\": \"allow\","),
         ("in/eve/buoy-tender/agent/tools/bash.ts", "disableTool(", "defineTool("),
         (
             "in/openclaw/IDENTITY.md",
@@ -108,8 +109,14 @@ fn verify_and_the_teams_check_notice_the_same_changes() {
         assert_ne!(sandbox.run("sync --check").code, Some(0), "{to}");
         sandbox.write(REVIEWER, &genuine);
     }
+    let (rest, block) = genuine.split_at(genuine.find("<!-- openagent:begin").unwrap());
+    sandbox.write(REVIEWER, format!("{block}\n{rest}"));
+    for check in ["sync --check", "verify .claude/agents --offline"] {
+        sandbox.run(check).exits(1).says("move the block below");
+    }
+    sandbox.write(REVIEWER, &genuine);
     slip_in(&sandbox, REVIEWER);
-    sandbox.run("sync").exits(0).says("its source changed: ").says("1 signed");
+    sandbox.run("sync").exits(0).says("reviewer.md has changed: ").says("1 signed");
     sandbox.run("verify .claude/agents --offline").exits(0);
 }
 
@@ -125,6 +132,9 @@ fn a_folder_fails_for_an_unsigned_agent_whatever_it_is_called() {
         sandbox.run("sync --check").exits(1);
         std::fs::remove_file(sandbox.path(&file)).unwrap();
     }
+    sandbox.write(".codex/agents/payer.toml", "sandbox_mode = \"danger-full-access\"\n");
+    assert_ne!(sandbox.run("verify . --offline").says("payer.toml").code, Some(0));
+    std::fs::remove_dir_all(sandbox.path(".codex")).unwrap();
     sandbox.write(".claude/agents/README.md", "# Our agents\n");
     sandbox.run("verify . --offline").exits(0);
     #[cfg(unix)]
@@ -163,6 +173,7 @@ fn a_reader_finds_the_persona_at_its_address_and_learns_of_its_later_life() {
     owner.edit("openagent.toml", "retired = []", "retired = [\"reviewer\"]");
     owner.run("sync").exits(0);
     verdict(&reader, "new.md", "retired");
+    owner.run("sync --check").exits(1).says("can still run this retired agent");
 }
 
 #[test]

@@ -34,7 +34,10 @@ fn the_check_notices_each_kind_of_drift_and_sync_mends_it() {
             "changed since it was signed",
         ),
         (&|it| it.edit(source, "Read, Grep", "Read, Bash"), "capabilities.tools"),
-        (&|it| it.edit(source, "tools:", "disallowedTools: Write\ntools:"), "its source changed"),
+        (
+            &|it| it.edit(source, "tools:", "disallowedTools: Write\ntools:"),
+            "reviewer.md has changed",
+        ),
         (&|it| add_agent(it, "planner", "Plans releases"), "a new agent"),
         (&|it| drop(it.run(&format!("apply --remove {source}")).exits(0)), "it has no block"),
         (

@@ -65,3 +65,25 @@ fn a_vanished_source_or_persona_stops_the_sync() {
     assert!(sandbox.read("site/agents/reviewer/index.html").contains("<b>Retired.</b>"));
     sandbox.run("sync --check").exits(0);
 }
+
+#[test]
+fn a_second_checkout_with_other_line_ends_is_in_step_and_can_rename() {
+    let sandbox = synced();
+    let did = did_of(&sandbox, "reviewer");
+    for (path, bytes) in super::snapshot(&sandbox, "") {
+        let name = path.strip_prefix(sandbox.path("")).unwrap();
+        let bytes = String::from_utf8(bytes)
+            .map_or_else(|it| it.into_bytes(), |it| it.replace('\n', "\r\n").into());
+        sandbox.write(&format!("second/{}", name.display()), bytes);
+    }
+    let run = |line: &str| {
+        crate::support::Run::of(
+            sandbox.command(line.split(' ')).current_dir(sandbox.path("second")),
+        )
+    };
+    run("sync --check").exits(0);
+    sandbox.edit("second/.claude/agents/reviewer.md", "name: reviewer", "name: critic");
+    run("sync").exits(0).says("--my-keys");
+    run("sync --my-keys").exits(0).says("1 signed");
+    assert_eq!(run("handshake present --as critic").exits(0).json()["did"], did);
+}

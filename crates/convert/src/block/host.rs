@@ -93,8 +93,11 @@ impl Host {
     pub fn with(&self, index: usize, block: &Block) -> Result<Self> {
         let slot = &self.slots[index];
         if let Quoting::OneLine(fix) = slot.quoting {
-            return Err(Error::usage("the prompt is quoted in a way that can take no more lines")
-                .with_hint(fix));
+            let line = self.text[..slot.range.start].matches('\n').count() + 1;
+            return Err(Error::usage(format!(
+                "the prompt on line {line} is written in a way that can take no more lines"
+            ))
+            .with_hint(fix));
         }
         let (view, present) = (slot.view(&self.text), self.block(index)?);
         let line_break = match (&present, slot.quoting) {

@@ -98,7 +98,7 @@ pub fn agent_files(folder: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// The links, and the Markdown files with front matter, in each folder such as `.claude/agents`.
+/// The links, the TOML files and the Markdown files with front matter, in each folder such as `.claude/agents`.
 /// Its host loads them whatever they are called, so a forger cannot hide one under a page's name.
 pub fn loaded_files(folder: &Path) -> Vec<PathBuf> {
     let is_tools = |path: &Path| {
@@ -120,6 +120,7 @@ pub fn loaded_files(folder: &Path) -> Vec<PathBuf> {
         let is_markdown = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md"));
         let text = || files::read(path, limits::IMPORT).and_then(|it| encoding::lossy_text(&it));
         match entry.path_is_symlink() {
+            _ if path.extension() == Some("toml".as_ref()) => true,
             true => is_markdown || path.is_dir() && path != folder,
             false => {
                 is_markdown

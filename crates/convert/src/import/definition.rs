@@ -39,7 +39,15 @@ pub struct Definition {
 impl Definition {
     /// The definition of an agent that is all in one file.
     pub fn of_file(bytes: &[u8], file_name: &str) -> Result<Self> {
-        let (text, blocks) = take_blocks(encoding::text(bytes)?, file_name);
+        let whole = encoding::text(bytes)?;
+        let had_front_matter = frontmatter::split(&whole).is_some();
+        let (text, blocks) = take_blocks(whole, file_name);
+        if !had_front_matter && frontmatter::split(&text).is_some() {
+            return Err(Error::rejected(
+                "its block stands above its front matter, so a host sees none of its limits",
+            )
+            .with_hint("move the block below the front matter"));
+        }
         let text = with_plain_line_ends(&text);
         let digest = digest(&text, &BTreeMap::new());
         let is_markdown = !file_name.ends_with(".agent") && frontmatter::split(&text).is_some();
@@ -73,7 +81,11 @@ impl Definition {
         for name in names {
             let bytes = match source.neighbour(&name, limits::IMPORT) {
                 Err(cause) if cause.cause() == Code::NotFound => Vec::new(),
-                read => read.map_err(|cause| cause.about(&name))?,
+                read => read.map_err(|cause| {
+                    cause.about(&name).with_hint(
+                        "name the agent's file, and keep the files that it names in its folder",
+                    )
+                })?,
             };
             let content = match encoding::text(&bytes) {
                 Ok(text) if prompt_file == Some(&name) => {

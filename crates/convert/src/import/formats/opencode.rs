@@ -1,6 +1,6 @@
 //! OpenCode agents: a Markdown file each, or the `agent` map in `opencode.json`.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Importer, subagent};
 use crate::import::definition::Extent;
@@ -43,10 +43,17 @@ fn parse(source: &SourceFile<'_>) -> Result<Vec<AgentDraft>> {
     agents.iter().filter(|(_, agent)| is_defined(agent)).map(read).collect()
 }
 
-/// The settings that all agents share are part of each one's definition.
+/// The settings that all agents share are part of each one's definition. So are those of the
+/// built-in agents, to which it can hand its work.
 fn entry(data: &Value, name: &str, prompt: &str) -> Extent {
+    let kept = |agents: &Value| {
+        let all = agents.as_object().into_iter().flatten();
+        all.filter(|(key, agent)| *key == name || !is_defined(agent))
+            .map(|(key, agent)| (key.clone(), agent.clone()))
+            .collect()
+    };
     let own = |(key, value): (&String, &Value)| {
-        (key.clone(), if key == "agent" { json!({ name: value[name] }) } else { value.clone() })
+        (key.clone(), if key == "agent" { Value::Object(kept(value)) } else { value.clone() })
     };
     let files =
         prompt.split("{file:").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));

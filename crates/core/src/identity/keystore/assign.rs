@@ -117,14 +117,17 @@ impl Keystore {
     }
 
     /// Files a key of this keystore under the new id of its persona, so that the id finds the key.
-    /// A key that signs several files keeps its name.
-    pub fn rename(&self, stored: &StoredKey, id: &str) -> Result<()> {
+    /// A key that is not named after one of the persona's former ids keeps its name.
+    pub fn rename<'a>(
+        &self,
+        stored: &StoredKey,
+        mut former_ids: impl Iterator<Item = &'a str>,
+        id: &str,
+    ) -> Result<()> {
         let (did, old) = (stored.key.did(), &stored.path);
-        let is_other_id =
-            self.contains(old) && self.id_of(old).is_some_and(|old| old != file_stem(id));
-        if !is_other_id
-            || self.files_of(&did).iter().filter(|it| Path::new(it).exists()).count() != 1
-        {
+        let is_former =
+            |name: String| name != file_stem(id) && former_ids.any(|it| file_stem(it) == name);
+        if !self.contains(old) || !self.id_of(old).is_some_and(is_former) {
             return Ok(());
         }
         let _lock = self.lock()?;
