@@ -16,11 +16,12 @@ use crate::text::shorten;
 use crate::{Error, Persona, Result};
 
 /// What signing and importing write. Taking the key out would be a way to rekey.
-const RESERVED: [&[&str]; 7] = [
+const RESERVED: [&[&str]; 8] = [
     &["provenance"],
     &["org", "verification"],
     &["ext", EXTENSION, "face_sha256"],
     &["ext", EXTENSION, "prompt_sha256"],
+    &["ext", EXTENSION, "requires_block"],
     &["ext", EXTENSION, "portrait_sha256"],
     &["ext", EXTENSION, "succession"],
     &["ext", EXTENSION, "imported"],

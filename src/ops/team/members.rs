@@ -29,6 +29,8 @@ pub(super) struct Member {
     pub(super) import: Option<Plan>,
     /// The prompts that should hold its block, its own source first.
     pub(super) prompts: Vec<Target>,
+    /// Its source has a place for the block, which `sync` always fills.
+    has_own_prompt: bool,
     /// What its source defines now.
     pub(super) definition: Option<Result<Definition>>,
     /// The file that defines it.
@@ -96,6 +98,9 @@ impl Member {
         if let Some(url) = url {
             set(&mut value, &["ext", EXTENSION, "url"], url.into());
         }
+        if self.has_own_prompt {
+            set(&mut value, &["ext", EXTENSION, "requires_block"], true.into());
+        }
         if !self.has_other_org(team, earlier_org) {
             set(&mut value, &["org", "name"], team.name.as_str().into());
         }
@@ -157,6 +162,7 @@ impl Members {
                         was,
                         definition,
                         source: Some(source.name.clone()),
+                        has_own_prompt: prompt.is_some(),
                         prompts: prompt.into_iter().collect(),
                         ..Member::new(context, team, plan.path.clone(), plan.persona.clone())
                     }
@@ -189,6 +195,7 @@ impl Member {
             persona: persona.clone(),
             import,
             prompts,
+            has_own_prompt: false,
             definition: None,
             source: None,
             is_retired,

@@ -96,7 +96,7 @@ pub(super) fn of_persona(member: &Member) -> Vec<Step> {
             ));
         }
         Some(was) if was.value() != member.persona.value() => {
-            steps.push(step(Action::Update, "it lacks the team's name or address".to_owned()));
+            steps.push(step(Action::Update, "it lacks a setting of the team's".to_owned()));
         }
         Some(_) => {}
     }

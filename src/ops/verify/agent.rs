@@ -269,6 +269,11 @@ fn changes(
     });
     if !definition.blocks.iter().all(|found| found.is(&block)) {
         found.push(changed("its block is not the one that the signed persona gives"));
+    } else if can_be_pinned
+        && definition.blocks.is_empty()
+        && persona.fields().extension.requires_block
+    {
+        found.push(changed("its block, with the persona's voice and rules, has been taken out"));
     }
     found
 }

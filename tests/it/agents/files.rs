@@ -110,6 +110,9 @@ fn verify_and_the_teams_check_notice_the_same_changes() {
         sandbox.write(REVIEWER, &genuine);
     }
     let (rest, block) = genuine.split_at(genuine.find("<!-- openagent:begin").unwrap());
+    sandbox.write(REVIEWER, rest);
+    sandbox.run("verify .claude/agents --offline").exits(1).says("has been taken out");
+    sandbox.run("sync --check").exits(1).says("it has no block");
     sandbox.write(REVIEWER, format!("{block}\n{rest}"));
     for check in ["sync --check", "verify .claude/agents --offline"] {
         sandbox.run(check).exits(1).says("move the block below");

@@ -17,6 +17,8 @@ pub struct Extension {
     pub portrait_sha256: Option<String>,
     /// The digest of the agent's prompt, tools, limits and hooks, read in the same way.
     pub prompt_sha256: Option<String>,
+    /// The agent's file is signed together with this persona's block, and has changed if it lacks one.
+    pub requires_block: bool,
     /// The point of the face to keep in view: x and y from 0 to 1, measured from the top left.
     pub focus: Option<[f32; 2]>,
     /// How much closer than the automatic framing the portrait is.
@@ -65,6 +67,7 @@ impl Extension {
             face_sha256: digest("face_sha256"),
             portrait_sha256: digest("portrait_sha256"),
             prompt_sha256: digest("prompt_sha256"),
+            requires_block: stated["requires_block"] == true,
             focus: focus(&stated["focus"]),
             zoom: stated["zoom"]
                 .as_f64()
