@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::ops::Context;
 use crate::ops::keys::find;
 use crate::profile::{self, verdict::Findings};
-use crate::trust::provenance;
+use crate::trust::provenance::is_signed_by;
 use crate::trust::registry::Registries;
 use crate::{Did, Error, Persona, Result, SecretKey};
 
@@ -60,10 +60,6 @@ pub(super) fn persona_of(context: &Context, did: &Did) -> Option<Persona> {
         .iter()
         .filter_map(|file| Persona::load(Path::new(file)).ok())
         .find(|it| is_signed_by(it, did))
-}
-
-pub(super) fn is_signed_by(persona: &Persona, did: &Did) -> bool {
-    provenance::verify(persona, None).verified().is_some_and(|proof| proof.did() == did)
 }
 
 pub(super) fn registries(context: &Context) -> Result<&Registries> {

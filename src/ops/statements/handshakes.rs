@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::common::{Speaker, confirmed, is_signed_by, registries};
+use super::common::{Speaker, confirmed, registries};
 use super::read::read_one;
 use crate::document::emit;
 use crate::ops::{Code, Context, Input, Signer};
@@ -12,6 +12,7 @@ use crate::persona::text_at;
 use crate::text::shorten;
 use crate::trust::handshake;
 use crate::trust::org::WebDid;
+use crate::trust::provenance::is_signed_by;
 use crate::{Did, Error, Persona, Result};
 
 /// The start of a handshake: the speaker's public key, and its signed persona if it has one.

@@ -8,10 +8,10 @@ use crate::persona::EXTENSION;
 use crate::{Diagnostic, Profile, Result, frontmatter};
 
 /// A Claude Code subagent with its author's whole prompt, and the persona's block.
-pub fn claude(profile: &Profile, AdoptedPrompt(prompt): &AdoptedPrompt) -> Result<Exported> {
+pub fn claude(profile: &Profile, prompt: &AdoptedPrompt) -> Result<Exported> {
     profile.require_usable()?;
     let persona = profile.persona();
-    let (mut text, mut warnings) = (format!("{prompt}\n"), Vec::new());
+    let (mut text, mut warnings) = (prompt.to_file(), Vec::new());
     // Claude Code would ignore another tool's limits, so those are translated.
     if persona.value()["ext"][EXTENSION]["imported"]["format"] != "claude" {
         let short = text::claude(persona);

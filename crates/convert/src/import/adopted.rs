@@ -6,13 +6,13 @@ use super::definition::Definition;
 use super::formats::subagent;
 use super::review::MARK;
 use crate::persona::file_name;
-use crate::system::files::{self, Keep};
+use crate::system::files;
 use crate::text::{one_line, shorten};
 use crate::{Error, Persona, Result, frontmatter, limits};
 
 /// An agent's whole Markdown file, without its block. It matches a persona's pin.
 #[derive(Clone)]
-pub struct AdoptedPrompt(pub(crate) String);
+pub struct AdoptedPrompt(String);
 
 /// Whether a persona came whole out of a card or a proof, and so is someone else's to change.
 pub fn is_adopted(persona: &Persona) -> bool {
@@ -50,19 +50,9 @@ impl AdoptedPrompt {
         path.map(read).transpose()
     }
 
-    /// Replaces only the prompt that `earlier`, the persona's last version, pinned.
-    pub(super) fn write(&self, persona_file: &Path, earlier: Option<&Persona>) -> Result<()> {
-        let Some(path) = Self::path_beside(persona_file)? else { return Ok(()) };
-        let text = format!("{}\n", self.0);
-        let is_earlier = earlier.is_some_and(|it| Self::read(persona_file, it).is_ok());
-        if path.exists() && !is_earlier && !files::holds(&path, text.as_bytes()) {
-            return Err(Error::usage(format!(
-                "{} holds something else, and was left as it is",
-                path.display()
-            ))
-            .with_hint("move it away, or import to another place"));
-        }
-        files::write(&path, text.as_bytes(), Keep::Derived)
+    /// The content of its file.
+    pub(crate) fn to_file(&self) -> String {
+        format!("{}\n", self.0)
     }
 
     /// The settings in the prompt's own front matter, as `name: value`, with its tools first. The

@@ -358,14 +358,21 @@ impl Plan {
         }
     }
 
+    /// Replaces only the prompt that the persona's last version pinned.
+    fn write_prompt(&self, prompt: &AdoptedPrompt) -> Result<()> {
+        let Some(path) = AdoptedPrompt::path_beside(&self.path)? else { return Ok(()) };
+        let (text, earlier) =
+            (prompt.to_file(), self.old.as_ref().and_then(|it| Persona::parse(it).ok()));
+        let is_earlier = earlier.is_some_and(|it| AdoptedPrompt::read(&self.path, &it).is_ok());
+        if path.exists() && !is_earlier && !files::holds(&path, text.as_bytes()) {
+            return Err(occupied(&path));
+        }
+        files::write(&path, text.as_bytes(), Keep::Derived)
+    }
+
     pub fn write(&self) -> Result<()> {
         files::create_folder(files::folder_of(&self.path))?;
-        if let Some(prompt) = &self.prompt {
-            prompt.write(
-                &self.path,
-                self.old.as_ref().and_then(|it| Persona::parse(it).ok()).as_ref(),
-            )?;
-        }
+        self.prompt.iter().try_for_each(|prompt| self.write_prompt(prompt))?;
         if let Some((path, picture)) = self.new_picture() {
             let path = files::join_without_links(files::folder_of(&self.path), path)?;
             files::create_folder(files::folder_of(&path))?;

@@ -30,10 +30,11 @@ pub enum Verdict {
     /// The picture is a copy with no proof, and the card in it is the signed persona's card.
     Matches,
     /// The picture is a copy with no proof, and the card in it is not the signed persona's card.
+    /// Or an agent's file has changed since it was signed.
     Differs,
-    /// The picture is a copy of a genuine card, and the agent's key has since signed another.
+    /// The copy of a card or the agent's file is genuine, and the agent's key has since signed another.
     Outdated,
-    /// The card is genuine, and the agent's team has retired the agent.
+    /// The card or the agent's file is genuine, and the agent's team has retired the agent.
     Retired,
 }
 

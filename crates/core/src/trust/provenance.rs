@@ -91,6 +91,12 @@ pub fn verify_with(persona: &Persona, face: &Result<Option<FaceFile>>) -> Proven
     }
 }
 
+/// Whether this key signed the persona as it is now. The face is not compared with its pin.
+pub fn is_signed_by(persona: &Persona, key: &Did) -> bool {
+    // Comparing the keys first is far quicker, when a whole cast is searched for one.
+    claimed_did(persona).as_ref() == Some(key) && verify(persona, None).verified().is_some()
+}
+
 /// Why a persona with no signature is not believed.
 pub fn unsigned(persona: &Persona) -> Error {
     let message = match claimed_key(persona) {

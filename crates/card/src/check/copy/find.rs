@@ -8,7 +8,7 @@ use super::changes;
 use crate::check::Reader;
 use crate::diagnostic::Code;
 use crate::system::net::{self, Network};
-use crate::trust::provenance;
+use crate::trust::provenance::{self, is_signed_by};
 use crate::trust::registry::Registries;
 use crate::trust::registry::pack::Fetched;
 use crate::{Did, Error, Persona, Result, carried, limits};
@@ -36,11 +36,6 @@ impl KnownPersona {
     /// `origin` names the persona's file, or says where else it came from.
     pub fn new(persona: Persona, origin: impl Into<String>) -> Self {
         Self { persona, origin: origin.into(), successor: None, is_retired: false }
-    }
-
-    fn is_signed_by(&self, key: &Did) -> bool {
-        provenance::claimed_did(&self.persona).as_ref() == Some(key)
-            && provenance::verify(&self.persona, None).verified().is_some()
     }
 }
 
@@ -81,7 +76,7 @@ pub fn published(network: &Network, page: &Url, key: &Did) -> Result<(Url, Vec<u
     let fetch = |path: &str, limit| {
         let url = beside(page, path);
         let bytes = network.get(&url, limit)?;
-        if !carried::persona(&bytes).is_ok_and(|it| KnownPersona::new(it, "").is_signed_by(key)) {
+        if !carried::persona(&bytes).is_ok_and(|it| is_signed_by(&it, key)) {
             let url = net::shown(&url);
             return Err(Error::rejected(format!("{url} holds no persona that this key signed")));
         }
@@ -141,7 +136,7 @@ pub fn in_registries(
 
 fn among(given: &[KnownPersona], key: &Did) -> Result<Vec<KnownPersona>> {
     let mut found: Vec<KnownPersona> = Vec::new();
-    for known in given.iter().filter(|it| it.is_signed_by(key)) {
+    for known in given.iter().filter(|it| is_signed_by(&it.persona, key)) {
         let is_repeat = |earlier: &KnownPersona| {
             earlier.persona.value() == known.persona.value()
                 && earlier.persona.given_face().is_some() == known.persona.given_face().is_some()
@@ -177,7 +172,7 @@ pub fn at_address(
             ..found[0].clone()
         };
         let is_new = found.iter().all(|it| !is_alike(&it.persona, &known.persona));
-        if is_new && known.is_signed_by(key) {
+        if is_new && is_signed_by(&known.persona, key) {
             found.push(known);
         }
     }
