@@ -1,8 +1,11 @@
 //! The fonts of `openagent`'s cards. A font that a build does not use is not in its binary.
 //!
 //! Every browser downloads Inter and JetBrains Mono, so fontTools took out what no card uses: the
-//! format 4 `cmap`, which format 12 repeats, and JetBrains Mono's hints and glyph names.
+//! format 4 `cmap`, which format 12 repeats, the optional features, and JetBrains Mono's hints and
+//! glyph names.
 
+/// Noto Color Emoji in COLRv1. A card's proof names it by checksum, so never change it.
+pub const EMOJI: &[u8] = include_bytes!("CardEmoji.ttf");
 pub const INTER_BOLD: &[u8] = include_bytes!("Inter-Bold.otf");
 pub const INTER_ITALIC: &[u8] = include_bytes!("Inter-Italic.otf");
 pub const INTER_REGULAR: &[u8] = include_bytes!("Inter-Regular.otf");

@@ -1,8 +1,11 @@
 //! What the pages show of one persona.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::{ANIMATION, CLIP, Clip, Past, Registry, Site, Slug};
+use crate::persona::face::{Base, Reference};
 use crate::persona::fields::Parent;
 use crate::profile::rank::Rank;
 use crate::system::net::web_url;
@@ -27,6 +30,8 @@ pub(crate) struct Agent {
     pub(super) former_pages: Vec<String>,
     /// Its signature, if that verifies.
     pub(super) signature: Option<String>,
+    /// The folder of its persona, which its teammates are likely to share.
+    pub(super) home: Option<PathBuf>,
     pub(super) collaborators: Vec<String>,
     pub(super) parents: Vec<Parent>,
     /// For the templates.
@@ -51,18 +56,20 @@ impl Agent {
         let lineage = &fields.provenance.derived_from;
         let check = site.verifier.as_ref().map(|verifier| {
             // A card with no proof has nothing to check, and its persona has. But a persona whose
-            // face was swapped, or whose key is revoked, verifies on its own, and the link must not
-            // make it look sound.
+            // face was swapped verifies on its own, and the link must not make it look sound.
             let is_card = has_proof
-                || rank <= Rank::Broken && provenance::verify(persona, None).verified().is_some();
-            let url =
+                || rank == Rank::Broken && provenance::verify(persona, None).verified().is_some();
+            let mut url =
                 verifier.link(&slug.path(if is_card { "card.png" } else { &source }), registry);
+            // The reader may not trust the registry that revoked the key.
+            url.extend((rank == Rank::Revoked).then_some("&revoked"));
             json!({ "url": url, "what": if is_card { "card" } else { "persona" } })
         });
         let view = json!({
             "slug": slug.text,
             "folder": folder,
-            "source": source,
+            // Without its picture a persona neither verifies nor draws its card. The card holds both.
+            "source": (!matches!(Reference::of(persona), Reference::Path(_))).then_some(&source),
             "source_name": source.replace(".agent.", ".persona."),
             "name": name,
             "role": role,
@@ -100,6 +107,11 @@ impl Agent {
         });
         Self {
             id: persona.id().to_owned(),
+            home: if let Base::Folder(folder) = persona.base() {
+                Some(folder.clone())
+            } else {
+                None
+            },
             signature: profile.did().and(fields.provenance.signature.clone()),
             collaborators: fields
                 .extension

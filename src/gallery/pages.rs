@@ -66,11 +66,9 @@ pub(super) fn write(site: &Site, agents: &[Agent], folder: &mut SiteFolder) -> R
     }
     let about = json!({ "title": site.title, "base": base, "has_map": !groups.is_empty() });
     templates.add_global("site", view(&about));
-    let absent = ties.absent.iter().map(|id| {
-        let name = shorten(id, 60);
-        view(
-            &json!({ "name": name, "standing": "absent", "standing_label": "not in this gallery" }),
-        )
+    let absent = ties.absent.iter().map(|absent| {
+        let label = if absent.is_unclear { "unclear: several agents have this id" } else { "not in this gallery" };
+        view(&json!({ "name": shorten(absent.id, 60), "standing": "absent", "standing_label": label }))
     });
     let views = agents.iter().map(|agent| view(&agent.view)).chain(absent).collect();
     let pages = Pages { templates, base, agents, ties, views };
@@ -141,8 +139,8 @@ impl Pages<'_> {
             self.ties.at[node].iter().filter(is_wanted).map(|tie| tie.other_end(node)).collect()
         };
         let circle = |label: &str, is_own: bool, nodes: BTreeSet<usize>| {
-            let agents: Vec<_> = nodes.into_iter().filter_map(shown).collect();
-            context! { label, is_own, agents }
+            let agents: Vec<_> = nodes.into_iter().map(|node| self.views[node].clone()).collect();
+            context! { label, is_own, agents, more => if label == "Works with" { self.ties.unshown[node] } else { 0 } }
         };
         // Anyone can name this agent, so what others say of it stands apart from what it says.
         let named = tied(Kind::Collaborator, true);

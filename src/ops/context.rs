@@ -7,6 +7,8 @@ use serde::Serialize;
 
 #[cfg(feature = "draw")]
 use crate::Renderer;
+#[cfg(feature = "draw")]
+use crate::card::check::{DecodedVideo, Player};
 use crate::identity::keystore::Keystore;
 use crate::identity::keystore::supplied::SuppliedKeys;
 use crate::persona::face::FaceFile;
@@ -44,6 +46,9 @@ pub struct Settings {
     pub no_system_fonts: bool,
     /// Takes the place of the network.
     pub fetched: Option<Arc<Fetched>>,
+    /// The frames of the video that is to be verified. They take the place of ffmpeg.
+    #[cfg(feature = "draw")]
+    pub video: Option<Box<dyn DecodedVideo>>,
 }
 
 /// Which registries may confer Mythical.
@@ -258,6 +263,11 @@ impl Context {
             self.settings.font_files.iter().cloned().try_fold(renderer, Renderer::with_font_bytes)
         };
         self.renderer.get_or_init(load).as_ref().map_err(Clone::clone)
+    }
+
+    #[cfg(feature = "draw")]
+    pub(crate) fn player(&self) -> Player<'_> {
+        Player(self.settings.video.as_deref())
     }
 
     /// The persona's face, fetched if it is at a URL.

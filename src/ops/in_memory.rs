@@ -6,8 +6,12 @@ use super::card::Look;
 use super::signing::{self, Changes};
 use super::{Context, Input, Outcome, Summary, summary};
 use crate::card::carried;
+#[doc(hidden)]
+pub use crate::card::check::{DecodedVideo, Played};
 use crate::trust::provenance;
 use crate::{Card, CardFormat, CardOptions, Persona, Result, SecretKey};
+#[doc(hidden)]
+pub use openagent_graphics::draw::{scene::Pixels, text::fetched as large_fonts};
 
 /// The key to sign with.
 #[derive(Default, Deserialize)]

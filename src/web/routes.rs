@@ -6,18 +6,20 @@ use axum::body::to_bytes;
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{Method, StatusCode};
-use axum::response::{IntoResponse, Json, Response};
+use axum::response::{Html, IntoResponse, Json, Response};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use super::gate::Gate;
+use crate::bytes::to_base64;
 use crate::limits::REQUEST_BYTES;
 use crate::ops::editor::Session;
 use crate::{Error, ErrorKind, Result, limits};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 15] = [
+const ASSETS: [(&str, &str, &str); 16] = [
     ("", "text/html; charset=utf-8", asset!("editor/index.html")),
     ("editor.css", "text/css; charset=utf-8", asset!("base.css", "card.css", "editor/editor.css")),
     ("icon.svg", "image/svg+xml", asset!("icon.svg")),
@@ -32,6 +34,7 @@ const ASSETS: [(&str, &str, &str); 15] = [
     ("page.js", SCRIPT, asset!("editor/page.js")),
     ("rescue.js", SCRIPT, asset!("editor/rescue.js")),
     ("source.js", SCRIPT, asset!("editor/source.js")),
+    ("state.js", SCRIPT, asset!("editor/state.js")),
     ("stage.js", SCRIPT, asset!("editor/stage.js")),
 ];
 
@@ -49,16 +52,30 @@ pub(super) async fn answer(
     request: Request,
 ) -> Response {
     let mut response = route(&gate, session, request).await;
+    for (name, text) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(text));
+    }
     response
-        .headers_mut()
-        .extend(HEADERS.map(|(name, text)| (name, HeaderValue::from_static(text))));
-    response
+}
+
+/// What a tab shows when it is reloaded with the token of an earlier run. It holds no secret: the
+/// draft comes from the tab's own storage.
+fn stopped_page() -> Response {
+    let (page, script) = (asset!("editor/stopped.html"), asset!("editor/stopped.js"));
+    // A browser reads every line end as a line feed before it compares the digest.
+    let digest = to_base64(Sha256::digest(script.replace('\r', "")));
+    let policy = POLICY.replace("script-src 'self'", &format!("script-src 'sha256-{digest}'"));
+    let page = Html(format!("{page}<script>{script}</script>"));
+    (StatusCode::FORBIDDEN, [(header::CONTENT_SECURITY_POLICY, policy)], page).into_response()
 }
 
 async fn route(gate: &Gate, session: Arc<Session>, request: Request) -> Response {
     let (request, body) = request.into_parts();
     let path = match gate.admit(&request) {
         Ok(path) => path.to_owned(),
+        Err(_) if request.headers.get("sec-fetch-dest").is_some_and(|it| it == "document") => {
+            return stopped_page();
+        }
         Err(cause) => return refusal(StatusCode::FORBIDDEN, &cause),
     };
     let asset = ASSETS.iter().find(|(name, ..)| *name == path && request.method == Method::GET);

@@ -127,3 +127,22 @@ for (const width of [320, 390]) {
       await assertFitsWidth(page);
     }));
 }
+
+test("the first arrow key moves the focus from the face", () =>
+  editing(PERSONA, {}, async (page) => {
+    await page.setInputFiles("#upload", "off-centre.png");
+    await page.locator("#portrait").waitFor();
+    await page.locator("#focus").press("ArrowLeft");
+    await page.waitForFunction(() => /focus/.test(document.getElementById("yaml").value));
+    const across = parseFloat(await page.$eval("#crosshair", (mark) => mark.style.left));
+    assert.ok(across > 65 && across < 90, `the focus is ${across}% across`);
+  }));
+
+test("the classic design has no zoom, and an unclosed bracket is marked on its own line", () =>
+  editing(PERSONA, { flags: ["--design", "classic"] }, async (page) => {
+    await dropPicture(page);
+    await page.locator("#portrait").waitFor();
+    assert.ok(await page.locator("#zoom").isDisabled());
+    await page.getByLabel("YAML").fill(`posts_about: [space, flight\n${PERSONA}`);
+    await page.locator("#problems", { hasText: /Line 1\D.*unclosed bracket/ }).waitFor();
+  }));

@@ -5,7 +5,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { PERSONA, PICTURE, button, dropPicture, editing, field, row } from "./preview.js";
-import { declineLeaving, warnsOfLeaving } from "./support.js";
+import { assertOnScreen, declineLeaving, warnsOfLeaving } from "./support.js";
 
 /** The browser logs each request that fails. */
 const SERVER_GOES = { expected: /Failed to load resource/ };
@@ -84,4 +84,59 @@ test("once the file is deleted, a reload asks first, and saving brings it back",
     await page.getByText("Saved", { exact: true }).waitFor();
     assert.equal(read(), PERSONA);
     assert.ok(!(await warnsOfLeaving(page)));
+  }));
+
+test("a reload after a restart shows a notice and the draft", () =>
+  editing(PERSONA, SERVER_GOES, async (page, { restart }) => {
+    await page.getByLabel("YAML").fill(PERSONA.replace("Lock keeper", "Pilot"));
+    await restart();
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.reload();
+    await page.getByText("has stopped").waitFor();
+    assert.match(await page.getByLabel("The draft").inputValue(), /role: Pilot/);
+  }));
+
+test("a server that hangs gets a notice, which does not cover Save", () =>
+  editing(PERSONA, { ...SERVER_GOES, viewport: { width: 900, height: 700 } }, async (page) => {
+    await page.route("**/api/file", () => {});
+    await page.getByText("server does not answer").waitFor();
+    await page.evaluate(() => scrollTo(0, 600));
+    await assertOnScreen(page, "#save");
+    await assertOnScreen(page, "#offline");
+  }));
+
+test("Undo leads back to the first of many pictures, and a deleted picture gets a notice", () =>
+  editing(PERSONA, {}, async (page, { folder }) => {
+    const refs = [];
+    for (let count = 0; count < 10; count++) {
+      await page.setInputFiles("#upload", { name: "a.png", mimeType: "image/png", buffer: Buffer.concat([PICTURE, Buffer.alloc(count)]) });
+      await page.waitForFunction((refs) => ![...refs, "generated"].includes(document.querySelector('[name="face.ref"]').value), refs);
+      refs.push(await field(page, "face.ref").inputValue());
+    }
+    for (let count = 0; count < 9; count++) await button(page, "Undo").click();
+    await button(page, "Mint").click();
+    await page.getByText("Minted").waitFor();
+    const first = `${folder}/${refs[0]}`;
+    assert.deepEqual(readFileSync(first), PICTURE);
+    rmSync(first);
+    await page.getByText("Picture missing").waitFor();
+    await button(page, "Save").click();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    assert.deepEqual(readFileSync(first), PICTURE);
+  }));
+
+test("after a conflict, Load and Undo, Save asks before it overwrites the other change", () =>
+  editing(PERSONA, {}, async (page, { path, read }) => {
+    await field(page, "name").fill("Heron");
+    await page.getByText("Unsaved", { exact: true }).waitFor();
+    writeFileSync(path, PERSONA.replace("Lock keeper", "Pilot"));
+    await page.click("#take-disk");
+    await button(page, "Undo").click();
+    await button(page, "Save").click();
+    await button(page, "Cancel").click();
+    assert.match(read(), /Pilot/);
+    await button(page, "Save").click();
+    await button(page, "Overwrite it").click();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    assert.match(read(), /Heron/);
   }));

@@ -34,9 +34,9 @@ async function start(cwd, file, port) {
 }
 
 /** Runs `steps(page, editor)` on a file that holds `text`, or on a new persona if that is null. */
-export async function editing(text, options, steps) {
+export async function editing(text, { flags = [], ...options }, steps) {
   const folder = mkdtempSync("editor-");
-  const [path, file] = [join(folder, FILE), text === null ? [] : [FILE]];
+  const [path, file] = [join(folder, FILE), [...(text === null ? [] : [FILE]), ...flags]];
   if (text !== null) writeFileSync(path, text);
   let server = await start(folder, file, "0");
   const stop = () => server.stop();

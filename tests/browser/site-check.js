@@ -202,7 +202,7 @@ test("registries that are added in two tabs are both kept", async (context) => {
 });
 
 test("a gallery's link checks its card", () =>
-  visit(`${harbour}/cast/agents/pilot/index.html`, { ignoreHTTPSErrors: true }, async (page) => {
+  visit(`${harbour}/cast/agents/wren/index.html`, { ignoreHTTPSErrors: true }, async (page) => {
     await page.click('a[href*="verify/index.html"]');
     await verdict(page, "verified");
   }));
@@ -254,3 +254,27 @@ test("a cut connection can be tried again", () =>
     await page.click("#retry");
     await verdict(page, "verified");
   }));
+
+test("a gallery's link to a revoked agent says so, though the reader trusts no registry", () =>
+  visit(`${harbour}/cast/agents/gone/index.html`, { ignoreHTTPSErrors: true }, async (page) => {
+    await page.click("#check");
+    await verdict(page, "revoked");
+    assert.match(await text(page, "#meaning"), /The gallery that sent you/);
+  }));
+
+test("a card's address may be typed", () =>
+  visit(CHECK, withHarbour, async (page) => {
+    await page.$eval("#typed", (form, url) => ((form.elements.text.value = url), form.requestSubmit()), `${harbour}/reed.png`);
+    await page.click("#contact");
+    await verdict(page, "verified");
+  }));
+
+test("a second tap on Trust adds the registry once, with no error", async (context) => {
+  const host = await registryHost(context);
+  await visit(`${CHECK}#${new URLSearchParams({ registry: `${host.origin}/index.json`, key: registryKey })}`, { peer: host.origin }, async (page) => {
+    await page.getByText("Trust this registry").evaluate((button) => [button.click(), button.click()]);
+    await page.locator("#registry-count", { hasText: "(1)" }).waitFor();
+    await give(page, "reed.png", "verified");
+    assert.equal(await page.locator("#toast.error").count(), 0);
+  });
+});

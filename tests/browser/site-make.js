@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { unzipSync } from "fflate";
 import { HANDS, choose } from "./hands.js";
 import { assertFitsWidth, assertOnScreen, declineLeaving, download, phone, visit, warnsOfLeaving } from "./support.js";
 
@@ -26,11 +27,9 @@ for (const { name, options, press } of HANDS) {
       await standing(page, GRADED);
       await assertFitsWidth(page);
 
-      await keep(page.getByLabel("Download the persona"));
-      await keep(page.getByLabel("Download the picture"));
       await keep(page.locator("#download"));
       assert.ok(await warnsOfLeaving(page), "the key is not saved");
-      assert.equal(await keep(page.getByLabel("Download the key")), `downloads/${id}.key`);
+      assert.equal(await keep(page.locator("#backup")), `downloads/${id}.private-backup.zip`);
       assert.ok(!(await warnsOfLeaving(page)));
       await page.locator("#saved", { hasText: /^Saved$/ }).waitFor();
     }));
@@ -46,7 +45,6 @@ test("leaving with an unsaved key asks first, and minting again keeps the key", 
     await standing(page, "Unsigned");
     await page.click("#mint");
     await standing(page, identity);
-    await download(page, page.locator("#save"));
     await declineLeaving(page);
     await standing(page, identity);
   }));
@@ -90,7 +88,9 @@ test("a key is never offered under the name of a persona that was pasted in", ()
     await page.fill("#yaml", readFileSync("pilot.yaml", "utf8"));
     await standing(page, "pilot·");
     assert.equal(await download(page, page.locator("#save")), "downloads/pilot.persona.yaml");
-    assert.equal(await download(page, page.getByLabel("Download the key")), "downloads/anchor.key");
+    const backup = unzipSync(readFileSync(await download(page, page.locator("#backup"))));
+    assert.deepEqual(Object.keys(backup), ["anchor.persona.yaml", "anchor.key", "README.txt"]);
+    assert.match(Buffer.from(backup["anchor.persona.yaml"]).toString(), /name: Anchor/);
   }));
 
 test("a persona that has a key is signed again only with that key, or as a new identity", () =>
@@ -105,9 +105,8 @@ test("a persona that has a key is signed again only with that key, or as a new i
     await choose(click, page.locator("#choose-key"), "pilot.key");
     await standing(page, "Rare");
 
-    await download(page, page.getByLabel("Download the key"));
     const own = await page.innerText("#standing b");
-    await page.fill("#yaml", readFileSync("downloads/mouse.persona.yaml", "utf8").replace(/ref: .*/, "ref: generated"));
+    await page.fill("#yaml", Buffer.from(unzipSync(readFileSync("downloads/mouse.private-backup.zip"))["mouse.persona.yaml"]).toString().replace(/ref: .*/, "ref: generated"));
     await standing(page, "Signature broken");
     await page.click("#mint");
     await page.click("text=Give it a new identity");
@@ -153,7 +152,7 @@ test("the draft, its picture and its key survive a restart, until they are forgo
     await first.setInputFiles("#upload", "photo.png");
     await first.tap("#mint");
     await standing(first, GRADED);
-    await assertOnScreen(first, "#keep-files");
+    await assertOnScreen(first, "#backup");
     const key = await fingerprint(first);
     assert.match(await first.inputValue("#yaml"), /face_sha256/);
     await first.fill("[name=role]", "Ferry captain");
@@ -177,8 +176,8 @@ test("the draft, its picture and its key survive a restart, until they are forgo
     await standing(await reopened(page), "Unsigned");
   }));
 
-test("its three files, or its card, open an agent unchanged", async () => {
-  let [files, card, signed] = [[], "", ""];
+test("its backup, the files in it, or its card, open an agent unchanged", async () => {
+  let [backup, card, signed] = ["", "", ""];
   await visit(MAKE, {}, async (page) => {
     await standing(page, "Unsigned");
     await page.setInputFiles("#upload", "photo.png");
@@ -186,16 +185,18 @@ test("its three files, or its card, open an agent unchanged", async () => {
     await mintAs(page, "Framed");
     signed = await page.inputValue("#yaml");
     assert.match(signed, /focus/);
-    for (const what of ["key", "persona", "picture"]) files.push(await download(page, page.getByLabel(`Download the ${what}`)));
+    backup = await download(page, page.locator("#save"));
     card = await download(page, page.locator("#download"));
   });
+  const files = Object.entries(unzipSync(readFileSync(backup))).map(([name, bytes]) => ({ name, mimeType: "", buffer: Buffer.from(bytes) }));
   const openings = [
+    (page) => page.setInputFiles("#open-files", backup),
     (page) => page.setInputFiles("#open-files", files),
     (page) => page.setInputFiles("#open-files", card),
     async (page) => {
       await page.fill("#yaml", signed);
       await standing(page, "framed·");
-      await page.setInputFiles("#upload", files[2]);
+      await page.setInputFiles("#upload", files[0]);
     },
   ];
   for (const open of openings) {
@@ -205,7 +206,7 @@ test("its three files, or its card, open an agent unchanged", async () => {
       await page.locator("#portrait").waitFor();
       await standing(page, GRADED);
       assert.equal((await page.inputValue("#yaml")).replace(/ *#.*|\n/g, ""), signed.replace(/ *#.*|\n/g, ""));
-      assert.equal(await page.getByLabel("Download the key").count(), open === openings[0] ? 1 : 0);
+      assert.equal(await page.locator("#agents option").first().textContent(), openings.indexOf(open) < 2 ? "Framed" : "Not minted yet");
     });
   }
 });
@@ -218,4 +219,43 @@ test("a first load that fails can be tried again", () =>
     await page.context().unroute("**/*.wasm");
     await page.getByText("Try again").click();
     await standing(page, "Unsigned");
+  }));
+
+test("a Japanese name and an emoji load their own fonts and no others, and Check verifies the card", () =>
+  visit(MAKE, phone(360), async (page) => {
+    const fonts = [];
+    page.context().on("request", (request) => fonts.push(.../(?<=fonts\/).*/.exec(request.url()) ?? []));
+    await standing(page, "Unsigned");
+    await page.fill("[name=id]", "hoshino");
+    await mintAs(page, "星野ひかり 🚀");
+    assert.deepEqual(fonts.sort(), ["CardEmoji.ttf", "CardSansJP-Bold.otf"]);
+    assert.equal(await page.textContent("#problems"), "");
+    const card = await download(page, page.locator("#download"));
+    await download(page, page.locator("#backup"));
+    await page.goto(`${site}/index.html`);
+    await page.setInputFiles("#file", card);
+    await page.locator("#result.good").waitFor();
+  }));
+
+test("a picture or a letter that cannot be drawn gets advice that works on a phone", () =>
+  visit(MAKE, phone(360), async (page) => {
+    await standing(page, "Unsigned");
+    await page.setInputFiles("#upload", "face.heic");
+    await page.locator("#toast", { hasText: "take a screenshot" }).waitFor();
+    await page.fill("[name=role]", "ሰላም");
+    await page.locator("#problems", { hasText: "other characters" }).waitFor();
+  }));
+
+test("a scroll that starts on the photograph leaves the crop alone", () =>
+  visit(MAKE, phone(360), async (page) => {
+    await standing(page, "Unsigned");
+    await page.setInputFiles("#upload", "photo.png");
+    await page.locator("#portrait").scrollIntoViewIfNeeded();
+    const [{ x, y }, before] = [await page.locator("#portrait").boundingBox(), await page.evaluate(() => scrollY)];
+    const finger = await page.context().newCDPSession(page);
+    for (const [type, up] of [["touchStart", 0], ["touchMove", 30], ["touchMove", 90], ["touchEnd", 90]]) {
+      await finger.send("Input.dispatchTouchEvent", { type, touchPoints: type === "touchEnd" ? [] : [{ x: x + 40, y: y + 60 - up }] });
+    }
+    await page.waitForFunction((before) => scrollY > before, before);
+    assert.ok(await page.locator("#crosshair").isHidden());
   }));

@@ -1,7 +1,7 @@
 // The editor's server. Addresses are relative, so each one carries the token in the page's path.
 
 /**
- * @typedef {{ name: string | null, text: string, version: string | null, faceStamp: string | null }} DiskFile
+ * @typedef {{ name: string | null, text: string, version: string | null, faceStamp: string | null, missingFace?: string | null }} DiskFile
  *   `version` is null until the file exists.
  * @typedef {{ index: number, value: unknown }} Origin The item of the old list that a new one was.
  * @typedef {{ path: string[], value: unknown, origins?: (Origin | null)[] }} Edit A null value removes the key.
@@ -20,6 +20,7 @@
  * @property {string | null} keyPath Where its key is, if this editor signed it.
  * @property {string | null} face The digest of the face, if there is one.
  * @property {boolean} faceIsRemote The face is a URL that has not been fetched yet.
+ * @property {boolean} canZoom The design takes a zoom and a choice of backdrop.
  * @property {Trait[] | null} robotTraits What can be chosen, if the card shows a robot.
  * @typedef {object} Draft
  * @property {string} text

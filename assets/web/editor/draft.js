@@ -3,7 +3,7 @@
 import { setText, yaml } from "./source.js";
 
 /** @import { Draft, Edit } from "./api.js" */
-/** @typedef {{ typed: string, edits: Map<string, Edit> }} Step */
+/** @typedef {{ typed: string, edits: Map<string, Edit>, seen: number }} Step */
 
 /** Changes in one place make one step to undo, until they pause for this long. */
 const STEP_PAUSE_MS = 1000;
@@ -19,6 +19,8 @@ let edits = new Map();
 /** The edits that the YAML pane does not show yet. @type {Set<Edit>} */
 let pending = new Set();
 let restarts = 0;
+/** How many changes by other programs have been loaded, and how many of them the draft comes after. */
+let [diskChanges, seen] = [0, 0];
 /** @type {Record<"undo" | "redo", Step[]>} */
 const history = { undo: [], redo: [] };
 let last = { place: "", time: 0 };
@@ -28,6 +30,13 @@ export const pendingEdits = () => [...pending];
 export const editAt = (path) => edits.get(path);
 /** @param {"undo" | "redo"} way */
 export const canGo = (way) => history[way].length > 0;
+
+export const isBehindDisk = () => seen < diskChanges;
+
+/** The draft now comes after all that is on disk, and the steps before it do not. */
+export function noteDiskChange() {
+  seen = ++diskChanges;
+}
 
 /** Undo must not lead from one agent back into another. */
 export function forgetSteps() {
@@ -39,7 +48,7 @@ export function forgetSteps() {
 function remember(place) {
   const time = performance.now();
   if (!place || place !== last.place || time - last.time > STEP_PAUSE_MS) {
-    history.undo = [...history.undo.slice(1 - MOST_STEPS), { typed, edits: new Map(edits) }];
+    history.undo = [...history.undo.slice(1 - MOST_STEPS), { typed, edits: new Map(edits), seen }];
   }
   [history.redo, last] = [[], { place, time }];
 }
@@ -79,8 +88,8 @@ export function replaceAll(text) {
 export function go(way) {
   const step = history[way].pop();
   if (!step) return;
-  history[way === "undo" ? "redo" : "undo"].push({ typed, edits });
-  ({ typed, edits } = step);
+  history[way === "undo" ? "redo" : "undo"].push({ typed, edits, seen });
+  ({ typed, edits, seen } = step);
   [pending, last] = [new Set(edits.values()), { place: "", time: 0 }];
   restarts += 1;
   if (edits.size === 0) setText(typed);

@@ -1,14 +1,15 @@
 // Keeps the form, the YAML, the card and the file on disk in step. The YAML is the draft.
 
 import { Away, ask, request } from "./api.js";
-import { canGo, editForm, editYaml, forgetSteps, go, outgoing, pendingEdits, replaceAll, restart } from "./draft.js";
-import { hasUnsentPicture, reading, sendPicture, showFace, watchFace } from "./face.js";
+import { editForm, editYaml, forgetSteps, go, isBehindDisk, noteDiskChange, outgoing, pendingEdits, replaceAll, restart } from "./draft.js";
+import { sendPicture, showFace, watchFace } from "./face.js";
 import { fillForm, watchForm } from "./form.js";
 import { answerTo, at, attempt, download, element, say, shortcut } from "./page.js";
-import { rescue } from "./rescue.js";
+import { keepForReload, rescue } from "./rescue.js";
 import { showRobot, watchRobot } from "./robot.js";
 import { paint, showProblems, yaml } from "./source.js";
 import { leavePreview, previewTier, reveal, showCard, tiers, wantedWidth, watchSize } from "./stage.js";
+import { WAYS, isAtRisk, isDirty, settle, showState, state } from "./state.js";
 
 /** @import { DiskFile, Draft, Edit } from "./api.js" */
 
@@ -23,55 +24,18 @@ const SHARPEN_PAUSE_MS = 400;
 const saveButton = element("save", HTMLButtonElement);
 const mintButton = element("mint", HTMLButtonElement);
 const downloadButton = element("download", HTMLButtonElement);
-const WAYS = /** @type {const} */ (["undo", "redo"]);
 
-/** The version of the file that the draft started from. @type {DiskFile} */
-let base = await ask("file");
-/** A later version, held back because the draft has unsaved edits. @type {DiskFile | null} */
-let newer = null;
-/** Why the page holds the only copy of a file that was once saved. */
-let loss = "";
-/** Why the server does not answer, while it does not. @type {Away | null} */
-let away = null;
-/** @type {Draft | null} */
-let draft = null;
-/** @type {Promise<void> | null} */
-let drawing = null;
 let isStale = false;
-let isMinting = false;
 let mayFetch = true;
 let maySharpen = false;
 let pauseTimer = 0;
 /** Saving, minting and polling take turns, so that none acts on a version that another replaced. */
 let turn = Promise.resolve();
 
-const isDirty = () => yaml.value !== base.text || pendingEdits().length > 0 || hasUnsentPicture();
-const isAtRisk = () => isDirty() || Boolean(loss);
-
-function showState() {
-  const name = base.name ?? "New persona";
-  const state = base.version === null && !loss ? "Not saved yet" : isAtRisk() ? "Unsaved" : "Saved";
-  document.title = `${isAtRisk() ? "• " : ""}${name} · openagent`;
-  document.documentElement.classList.toggle("dirty", state !== "Saved");
-  element("file", HTMLElement).textContent = name;
-  element("saved", HTMLElement).textContent = reading ? "Reading the picture…" : isMinting ? "Minting…" : state;
-  document.body.ariaBusy = String(Boolean(reading) || isMinting);
-  element("offline", HTMLElement).hidden = !away;
-  element("conflict", HTMLElement).hidden = !newer || Boolean(away);
-  element("lost", HTMLElement).hidden = !loss || Boolean(away);
-  // A screen reader would read an alert again whenever its text is set.
-  const cause = element("lost-cause", HTMLElement);
-  if (cause.textContent !== loss) cause.textContent = loss;
-  saveButton.disabled = Boolean(newer || away);
-  mintButton.disabled = saveButton.disabled || !draft?.card || draft.waiting.length > 0;
-  downloadButton.disabled = !draft?.card || Boolean(previewTier() || away);
-  for (const way of WAYS) element(way, HTMLButtonElement).disabled = !canGo(way) || Boolean(away);
-}
-
 /** Notes a server that has gone, and passes any other failure on. @param {unknown} cause */
 function noteAway(cause) {
   if (!(cause instanceof Away)) throw cause;
-  away = cause;
+  state.away = cause;
 }
 
 async function drawOnce() {
@@ -79,8 +43,8 @@ async function drawOnce() {
   const width = maySharpen ? wantedWidth() : Math.min(QUICK_WIDTH, wantedWidth());
   mayFetch = maySharpen = false;
   /** @type {Draft} */
-  const answer = await ask("draft", { text, edits, new: base.version === null && !loss, tier, fetch, width });
-  draft = answer;
+  const answer = await ask("draft", { text, edits, new: state.base.version === null && !state.loss, tier, fetch, width });
+  state.draft = answer;
   showCard(answer.card, tier);
   // If the YAML was typed in or loaded meanwhile, the next request carries the new text.
   if (!accept(answer)) return;
@@ -94,7 +58,7 @@ async function drawOnce() {
 }
 
 async function drawUntilFresh() {
-  while (isStale && !away) {
+  while (isStale && !state.away) {
     isStale = false;
     await attempt(() => drawOnce().catch(noteAway));
     showState();
@@ -105,9 +69,9 @@ async function drawUntilFresh() {
 function redraw() {
   isStale = true;
   clearTimeout(pauseTimer);
-  drawing ??= drawUntilFresh().finally(() => (drawing = null));
+  state.drawing ??= drawUntilFresh().finally(() => (state.drawing = null));
   showState();
-  return drawing;
+  return state.drawing;
 }
 
 function sharpen() {
@@ -128,9 +92,15 @@ function queue(...edits) {
 
 /** @param {DiskFile} file */
 function load(file) {
-  [base, newer, loss] = [file, null, ""];
+  [state.base, state.newer, state.loss] = [file, null, ""];
   replaceAll(file.text);
   return drawInFull();
+}
+
+/** Loads what another program wrote. @param {DiskFile} file */
+function loadChange(file) {
+  load(file);
+  noteDiskChange();
 }
 
 /** @param {() => Promise<void>} action */
@@ -140,83 +110,87 @@ function inTurn(action) {
 }
 
 async function checkDisk() {
-  const wasAway = away;
+  const wasAway = state.away;
   try {
     /** @type {DiskFile} */
     const file = await ask("file");
-    away = null;
+    state.away = null;
     if (file.version === null) {
-      if (base.version !== null || loss) loss = `${base.name} has been deleted or moved.`;
-      [base, newer] = [{ ...file, text: base.text }, null];
-    } else if (file.version === base.version || file.text === yaml.value) {
-      if (file.faceStamp !== base.faceStamp && file.faceStamp && base.faceStamp) redraw();
-      [base, newer, loss] = [file, null, ""];
+      if (state.base.version !== null || state.loss) state.loss = `${state.base.name} has been deleted or moved.`;
+      [state.base, state.newer] = [{ ...file, text: state.base.text }, null];
+    } else if (file.version === state.base.version || file.text === yaml.value) {
+      const isRepainted = file.faceStamp && state.base.faceStamp && file.faceStamp !== state.base.faceStamp;
+      if (isRepainted || file.missingFace !== state.base.missingFace) redraw();
+      [state.base, state.newer, state.loss] = [file, null, ""];
     } else if (isDirty()) {
-      [newer, loss] = [file, ""];
+      [state.newer, state.loss] = [file, ""];
     } else {
-      load(file);
+      loadChange(file);
     }
   } catch (cause) {
-    if (cause instanceof Away) away = cause;
-    else [away, loss] = [null, `The file cannot be read: ${cause instanceof Error ? cause.message : cause}.`];
+    if (cause instanceof Away) state.away = cause;
+    else [state.away, state.loss] = [null, `The file cannot be read: ${cause instanceof Error ? cause.message : cause}.`];
   }
-  if (wasAway && !away) sendPicture().then(redraw);
+  if (wasAway && !state.away) sendPicture().then(redraw);
   showState();
 }
 
-/** Waits until the draft has all that the user has given it. */
-async function settle() {
-  while (reading || drawing) await Promise.all([reading, drawing]);
+/** Undo can lead back to before another program's change, which saving would then overwrite. */
+async function mayOverwrite() {
+  if (isBehindDisk() && (await answerTo(element("overwriting", HTMLDialogElement))) === "overwrite") noteDiskChange();
+  return !isBehindDisk();
 }
 
 async function save() {
   await settle();
+  if (!(await mayOverwrite())) return;
   const isWhole = pendingEdits().length === 0;
-  base = await ask("save", { text: yaml.value, version: base.version });
-  loss = "";
+  state.base = await ask("save", { text: yaml.value, version: state.base.version });
+  state.loss = "";
   // What was saved is the new start, so an id that followed the name now stays.
   restart();
   redraw();
-  if (!isWhole) say(`Saved ${base.name}, without the edits that wait for its errors to be fixed.`, "warning");
-  else if (draft?.card) say(`Saved ${base.name}.`);
-  else say(`Saved ${base.name}, with errors.`, "warning");
+  if (!isWhole) say(`Saved ${state.base.name}, without the edits that wait for its errors to be fixed.`, "warning");
+  else if (state.draft?.card) say(`Saved ${state.base.name}.`);
+  else say(`Saved ${state.base.name}, with errors.`, "warning");
 }
 
 async function mint() {
   await settle();
+  if (!(await mayOverwrite())) return;
   // Minting rewrites the text, so nothing may be typed into the old one.
   const main = element("panes", HTMLElement);
   main.inert = true;
   try {
-    const { file, keyPath, warnings } = await ask("mint", { text: yaml.value, version: base.version });
+    const { file, keyPath, warnings } = await ask("mint", { text: yaml.value, version: state.base.version });
     leavePreview();
     await load(file);
     if (!keyPath) return say("It is signed already, and nothing has changed.");
     reveal(warnings);
-    say(`Minted: ${draft?.card?.tier}. Back up its key.`);
+    say(`Minted: ${state.draft?.card?.tier}. Back up its key.`);
   } finally {
     main.inert = false;
   }
 }
 
 async function mintInTurn() {
-  if (isMinting) return;
-  isMinting = true;
+  if (state.isMinting) return;
+  state.isMinting = true;
   showState();
   await inTurn(mint);
-  isMinting = false;
+  state.isMinting = false;
   showState();
 }
 
 async function downloadCard() {
   await settle();
-  if (draft?.card?.standing === "broken") {
+  if (state.draft?.card?.standing === "broken") {
     const answer = await answerTo(element("unproved", HTMLDialogElement));
     if (answer === "mint") await mintInTurn();
-    if (answer !== "anyway" && draft.card.standing === "broken") return;
+    if (answer !== "anyway" && state.draft.card.standing === "broken") return;
   }
   const format = element("format", HTMLSelectElement);
-  const [card, name] = [draft?.card, `${at(draft?.value, ["id"])}.card.${format.value}`];
+  const [card, name] = [state.draft?.card, `${at(state.draft?.value, ["id"])}.card.${format.value}`];
   const isFrozen = "moves" in format.selectedOptions[0].dataset && !card?.moves;
   say(`Drawing ${name}…`);
   download(await (await request("download", { text: yaml.value, format: format.value })).blob(), name);
@@ -226,14 +200,14 @@ async function downloadCard() {
 
 async function poll() {
   await inTurn(checkDisk);
-  if (!away?.isForGood) setTimeout(poll, away ? POLL_WHILE_AWAY_MS : POLL_MS);
+  if (!state.away?.isForGood) setTimeout(poll, state.away ? POLL_WHILE_AWAY_MS : POLL_MS);
 }
 
 /** Without the server the form cannot follow, so each field keeps its own undo. @type {(way: "undo" | "redo", event: Event) => void} */
 function step(way, event) {
-  if (away) return;
+  if (state.away) return;
   event.preventDefault();
-  if (isMinting) return;
+  if (state.isMinting) return;
   go(way);
   redraw();
 }
@@ -251,8 +225,8 @@ tiers.addEventListener("change", redraw);
 saveButton.addEventListener("click", () => inTurn(save));
 mintButton.addEventListener("click", mintInTurn);
 downloadButton.addEventListener("click", () => attempt(downloadCard));
-element("take-disk", HTMLButtonElement).addEventListener("click", () => newer && load(newer));
-for (const button of document.querySelectorAll(".rescue")) button.addEventListener("click", () => rescue(base.name));
+element("take-disk", HTMLButtonElement).addEventListener("click", () => state.newer && loadChange(state.newer));
+for (const button of document.querySelectorAll(".rescue")) button.addEventListener("click", () => rescue(state.base.name));
 for (const way of WAYS) element(way, HTMLButtonElement).addEventListener("click", (event) => step(way, event));
 document.addEventListener("keydown", (event) => {
   const letter = shortcut(event);
@@ -273,6 +247,7 @@ document.addEventListener("open-file", (event) => {
   forgetSteps();
 });
 addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+addEventListener("pagehide", () => keepForReload(isAtRisk()));
 
-await load(base);
+await load(await ask("file"));
 poll();

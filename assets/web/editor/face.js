@@ -2,6 +2,7 @@
 
 import { Away, ask } from "./api.js";
 import { at, attempt, element, say } from "./page.js";
+import { state } from "./state.js";
 
 /** @import { Draft, Edit } from "./api.js" */
 
@@ -25,65 +26,55 @@ const zoomValue = element("zoom-value", HTMLElement);
 const backdrop = element("backdrop", HTMLSelectElement);
 const hint = element("face-hint", HTMLElement);
 
-let point = [0.5, 0.5];
+/** The focus, if one is set. @type {number[] | null} */
+let point = null;
+/** Where the face was found, from which the arrow keys start. */
+let found = [0.5, 0.5];
 /** The digest of the face in the picker. @type {string | null} */
 let shownFace = null;
-let hasCard = true;
-/** The pictures dropped on this page, by `face.ref`, since the server's copies end with it. @type {Map<string, File>} */
-const dropped = new Map();
-/** One that the server has not taken yet. @type {File | null} */
-let unsent = null;
 /** With no edits, it only tells of a change here. @type {(...edits: Edit[]) => Promise<void>} */
 let onEdit;
 
-/** The picture that is being read, if any. Saving, minting and downloading wait for it. @type {Promise<void> | null} */
-export let reading = null;
-/** The draft's `face.ref`. @type {unknown} */
-let shownRef = null;
-
-export const hasUnsentPicture = () => Boolean(unsent);
-
 /** The dropped pictures that a draft needs, under the names that it knows them by. @param {string} text */
-export const picturesNamedIn = (text) => [...dropped.values()].filter(({ name }) => text.includes(name)).concat(unsent ?? []);
+export const picturesNamedIn = (text) => [...state.dropped.values()].filter(({ name }) => text.includes(name)).concat(state.unsent ?? []);
 
 /** The framing belongs to one picture, so it stays only if that is the one. @param {string} ref */
-const use = (ref) => ref === shownRef ? onEdit() : onEdit({ path: REF, value: ref }, { path: FOCUS, value: null }, { path: ZOOM, value: null });
+const use = (ref) => ref === at(state.draft?.value, REF) ? onEdit() : onEdit({ path: REF, value: ref }, { path: FOCUS, value: null }, { path: ZOOM, value: null });
 
 /** Makes the last picture dropped the face, or keeps it until the server is back. */
 export const sendPicture = () =>
   attempt(async () => {
-    const file = unsent;
+    const file = state.unsent;
     if (!file) return;
     const { ref, converted } = await ask("face", file).catch((cause) => {
-      if (!(cause instanceof Away) && unsent === file) unsent = null;
+      if (!(cause instanceof Away) && state.unsent === file) state.unsent = null;
       onEdit();
       throw cause instanceof Away ? new Error(`${cause.message} The picture is kept with your draft.`) : cause;
     });
     const bytes = converted ? Uint8Array.from(atob(converted), (c) => c.charCodeAt(0)) : await file.arrayBuffer();
-    dropped.set(ref, new File([bytes], ref.replace("./", "")));
-    if (unsent !== file) return;
-    unsent = null;
+    state.dropped.set(ref, new File([bytes], ref.replace("./", "")));
+    if (state.unsent !== file) return;
+    state.unsent = null;
     await use(ref);
-    if (!hasCard) say("The picture is kept. It goes on the card once the errors are fixed.", "warning");
+    if (!state.draft?.card) say("The picture is kept. It goes on the card once the errors are fixed.", "warning");
   });
 
 /** @param {File | undefined} file */
 async function take(file) {
   if (!file) return;
-  unsent = file;
-  const own = (reading = sendPicture());
+  state.unsent = file;
+  const own = (state.reading = sendPicture());
   onEdit();
   await own;
-  if (reading === own) reading = null;
+  if (state.reading === own) state.reading = null;
   onEdit();
 }
 
 /** @param {number[] | null} focus */
 function mark(focus) {
-  point = focus ?? [0.5, 0.5];
+  point = focus;
   crosshair.hidden = automatic.hidden = !focus;
-  crosshair.style.left = `${point[0] * 100}%`;
-  crosshair.style.top = `${point[1] * 100}%`;
+  [crosshair.style.left, crosshair.style.top] = (focus ?? found).map((share) => `${share * 100}%`);
 }
 
 /** @param {typeof onEdit} listener */
@@ -129,7 +120,7 @@ export function watchFace(listener) {
     const step = STEPS[event.key];
     if (!step) return;
     event.preventDefault();
-    aim(point[0] + step[0], point[1] + step[1]);
+    aim(...(point ?? found).map((share, axis) => share + step[axis]));
   });
 
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -144,12 +135,12 @@ export function watchFace(listener) {
 
 /** @param {Draft} draft */
 export async function showFace({ text, value, card }) {
-  [hasCard, shownRef] = [Boolean(card), at(value, REF)];
   if (!card) return;
   const focus = at(value, FOCUS);
   mark(card.face && Array.isArray(focus) && focus.length === 2 ? focus.map(Number) : null);
   const [factor, choice] = [Number(at(value, ZOOM)) || 1, at(value, BACKDROP)];
   framing.hidden = !card.face;
+  zoom.disabled = backdrop.disabled = !card.canZoom;
   // A slider that is being dragged is ahead of the draft.
   if (!zoom.matches(":active")) zoom.valueAsNumber = Math.log2(Math.max(factor, 0.5));
   zoomValue.textContent = `${factor}×`;
@@ -160,8 +151,9 @@ export async function showFace({ text, value, card }) {
     : "Drop a picture anywhere on this page.";
   if (card.face === shownFace) return;
   shownFace = card.face;
-  const picture = card.face && (await ask("portrait", { text })).picture;
+  const { picture, face } = card.face ? await ask("portrait", { text }) : { picture: null, face: null };
   if (card.face !== shownFace) return;
+  found = face ?? [0.5, 0.5];
   picker.hidden = !picture;
   if (picture) portrait.src = picture;
 }

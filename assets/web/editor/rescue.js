@@ -21,3 +21,6 @@ export function rescue(fileName) {
   const notes = text === yaml.value ? "" : " Your last edits in the form are listed at the end of the draft.";
   say(`Downloaded ${files.map((file) => file.name).join(" and ")}.${together}${notes}`);
 }
+
+/** stopped.js shows this if the tab is reloaded after the server has been restarted. @param {boolean} isAtRisk */
+export const keepForReload = (isAtRisk) => sessionStorage.setItem("openagent:draft", isAtRisk ? wholeText() : "");

@@ -2,7 +2,11 @@
 
 export default function load(source?: { module_or_path: Uint8Array }): Promise<unknown>;
 
+/** Only the full module has this. */
+export function supplyFont(file: string, bytes: Uint8Array): void;
+
 export class Job {
+  setVideo(part: import("./video.js").Part): void;
   addRegistry(name: string, index: Uint8Array, signature: Uint8Array, key: string, memory?: string, unreachable?: string, url?: string): void;
   addPersona(file: Uint8Array): void;
   addFont(font: Uint8Array): void;

@@ -1,1 +1,2 @@
-export { Job, default } from "./check.js";
+export * from "./check.js";
+export { default } from "./check.js";

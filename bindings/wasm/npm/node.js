@@ -1,8 +1,8 @@
 // The package in Node, whose `fetch` cannot read the modules from disk.
 
 import { readFile } from "node:fs/promises";
-import { readModulesWith } from "./modules.js";
+import { readFilesWith } from "./modules.js";
 
-readModulesWith((name) => readFile(new URL(`./${name}_bg.wasm`, import.meta.url)));
+readFilesWith(readFile);
 
 export * from "./index.js";

@@ -1,8 +1,9 @@
 // Answers the editor's page from the module, in place of its server. Saving a file is downloading it.
 
+import { LARGEST_FILE, pack, unpack } from "./backup.js";
 import { Refusal, watchProgress, work } from "./engine.js";
-import { askForKey, askIfAnother, isSafe, offer, requireKeySaved, save } from "./keep.js";
-import { at, create, element } from "./page.js";
+import { askForKey, askIfAnother, requireKeySaved, save, showKey } from "./keep.js";
+import { at, attempt, create, element } from "./page.js";
 import { showShelf, watchShelf } from "./shelf.js";
 import { forget, isStored, store, stored } from "./storage.js";
 
@@ -13,7 +14,6 @@ import { forget, isStored, store, stored } from "./storage.js";
 /** The page expects that a server may go away. The module never does. */
 export class Away extends Error {}
 
-const LARGEST_FILE = 64 << 20;
 const STARTER = await loadProgram();
 
 /** The agent on the page. Its key is kept, so that undoing a mint does not roll a second identity. @type {Agent} */
@@ -65,19 +65,20 @@ function keep(text) {
 /** Puts another agent on the page. @param {Agent} next */
 async function show(next) {
   [agent, file, fields, hasPictures] = [next, fileOf(next), null, false];
-  offerAll(agent.identity?.persona ?? "");
+  showKey(agent.identity?.key);
   document.dispatchEvent(new CustomEvent("open-file", { detail: file }));
   await showShelf(agent);
 }
 
-/** Opens a persona or a card, with the key and the picture if they are among the files. @param {File[]} files */
-async function open(files) {
+/** Opens a backup, a persona or a card, with the key and the picture if they are among the files. @param {File[]} chosen */
+async function open(chosen) {
   requireKeySaved("Another agent takes the place of the key in this page.");
+  if (chosen.some(({ size }) => size > LARGEST_FILE)) throw new Error("The limit for a file is 64 MiB.");
+  const files = (await Promise.all(chosen.map(unpack))).flat();
   const [key, persona] = [/\.key$/i, /\.(ya?ml|json)$/i].map((ending) => files.find(({ name }) => ending.test(name)));
   const others = files.filter((it) => it !== key && it !== persona);
   const source = persona ?? others.find(({ name }) => name.includes(".card")) ?? others[0];
   if (!source) throw new Error("Open a persona or a card together with its key.");
-  if (files.some(({ size }) => size > LARGEST_FILE)) throw new Error("The limit for a file is 64 MiB.");
   const bytesOf = async (/** @type {File} */ it) => new Uint8Array(await it.arrayBuffer());
   const opened = persona ? { text: await persona.text() } : await run("openCard", await bytesOf(source));
   const { value } = await run("draft", "", { text: opened.text, edits: [], new: false, tier: null, fetch: false, width: 360 }, false);
@@ -88,6 +89,7 @@ async function open(files) {
     // Signing is how the module tells whether this is the persona's key. The result is not used.
     const signed = await work("edit", "mint", next.text, { key: await key.text() }, face, false);
     next.identity = { did: signed.did, key: signed.key, persona: next.text, stem: stemOf(value), name: nameOf(value) };
+    showKey(signed.key, true);
   }
   await forget({ identity: null });
   await show(next);
@@ -110,15 +112,6 @@ async function run(operation, source, request = null, mayFetch = true) {
 const faceRef = () => String(at(fields, ["face", "ref"]));
 const stemOf = (value = fields) => String(at(value, ["id"]) ?? "").match(/^[a-z0-9-]{1,100}$/)?.[0] ?? "draft";
 
-/** The files that the command line needs in one folder, under the names that it looks for. @type {(text: string, stem: string) => import("./keep.js").Kept[]} */
-function filesOf(text, stem) {
-  const named = [...agent.pictures].filter(([ref]) => text.includes(ref));
-  return [
-    { label: "Persona", name: `${stem}.persona.yaml`, content: text },
-    ...named.map(([ref, content]) => ({ label: "Picture", name: ref.replace("./", ""), content })),
-  ];
-}
-
 const nameOf = (value = fields) => String(at(value, ["name"]) ?? "");
 
 const namedKey = () => at(fields, ["provenance", "created_by", "key"]);
@@ -133,11 +126,16 @@ function namesKeyOf({ persona }) {
 /** Whether the draft names the key that this page holds, another key, or none. */
 const keyInDraft = () => (typeof namedKey() !== "string" ? "none" : agent.identity && namesKeyOf(agent.identity) ? "held" : "other");
 
-/** The key always goes by the name of the agent that it was minted for. @param {string} text */
-function offerAll(text) {
-  const { identity } = agent;
-  offer(identity ? [{ label: "Key", name: `${identity.stem}.key`, content: identity.key }, ...filesOf(text, identity.stem)] : []);
+/** A key is packed only with its own agent: the draft if that is the one, and otherwise the persona as it was last signed. */
+async function backUp() {
+  const { identity, pictures, text } = agent;
+  if (!identity) return;
+  const own = isOwnDraft() ? text : identity.persona;
+  save(await pack(identity.stem, own, pictures, identity.key), identity.key);
+  if (own === file.text) file = { ...file, version: own };
 }
+
+const isOwnDraft = () => keyInDraft() === "held" && stemOf() === agent.identity?.stem;
 
 /** @type {(text: string, request: { key?: string, rekey?: boolean }) => Promise<import("./types.js").Minted>} */
 const sign = (text, request) =>
@@ -159,12 +157,7 @@ async function keyToSignWith() {
 
 /** @type {Record<string, (body: any) => Promise<unknown>>} */
 const ANSWERS = {
-  /** A minted persona is saved once it is downloaded. */
-  async file() {
-    const isShown = element("yaml", HTMLTextAreaElement).value === file.text;
-    if (isShown && isSafe({ name: file.name ?? "", content: file.text })) file = { ...file, version: file.text };
-    return file;
-  },
+  file: async () => file,
 
   async draft(request) {
     const asked = agent;
@@ -193,10 +186,12 @@ const ANSWERS = {
   portrait: (request) => run("portrait", "", request),
 
   async save({ text }) {
-    const files = filesOf(text, stemOf());
-    if (keyInDraft() === "held" && stemOf() === agent.identity?.stem) offerAll(text);
-    save(files);
-    return (file = { name: files[0].name, text, version: text, faceStamp: null });
+    const key = isOwnDraft() ? agent.identity?.key : undefined;
+    const name = `${stemOf()}.persona.yaml`;
+    const isAlone = !key && ![...agent.pictures.keys()].some((ref) => text.includes(ref));
+    // With a text type, a phone's browser would add `.txt` to the name.
+    save(isAlone ? new File([text], name, { type: "application/octet-stream" }) : await pack(stemOf(), text, agent.pictures, key), key);
+    return (file = { name, text, version: text, faceStamp: null });
   },
 
   async mint({ text }) {
@@ -207,7 +202,7 @@ const ANSWERS = {
     agent.identity = { did: String(did), key, persona, stem: stemOf(), name: nameOf() };
     await keep(persona);
     if (!before && isStored()) await forget({ identity: null });
-    offerAll(persona);
+    showKey(key);
     await showShelf(agent);
     const isUnchanged = persona === text && key === before?.key;
     if (!isUnchanged) file = fileOf(agent);
@@ -233,5 +228,6 @@ watchShelf({
     await show((await stored())[0] ?? fresh(STARTER));
   },
 });
-offerAll(agent.identity?.persona ?? "");
+element("backup", HTMLButtonElement).addEventListener("click", () => attempt(backUp));
+showKey(agent.identity?.key);
 await showShelf(agent);

@@ -6,24 +6,47 @@ import { noteStates, suggestRegistry, trusted, watchRegistries } from "./registr
 import { hideResult, showFigure, showResult } from "./result.js";
 
 /** @import { Verification } from "./types.js" */
-/** @typedef {{ name: string, file: Uint8Array<ArrayBuffer>, face?: Uint8Array, personas?: Uint8Array[], mayFetch: boolean }} Subject */
+/** @typedef {{ name: string, file: Uint8Array<ArrayBuffer>, face?: Uint8Array, personas?: Uint8Array[], mayFetch: boolean, isSaidRevoked?: boolean }} Subject */
 
 const GENUINE_WIDTH = 600;
 const LARGEST_FILE = 512 << 20;
 
-const progress = element("progress", HTMLElement);
-const retry = element("retry", HTMLButtonElement);
-const linked = element("linked", HTMLElement);
-/** @type {Subject | null} */
-let subject = null;
-/** Counts the checks, so that a slow one never shows its verdict for a later file. */
-let latest = 0;
-let isChecking = false;
+const state = {
+  /** The file that was checked last, and what the reader added to it. @type {Subject | null} */
+  subject: null,
+  /** Counts the checks, so that a slow one never shows its verdict for a later file. */
+  turn: 0,
+  isChecking: false,
+  /** What the page is waiting for, or why the check failed. */
+  progress: "",
+  /** Starts the check again, if that may help. @type {(() => void) | null} */
+  retry: null,
+  /** A card on another site, which is fetched only after a click. @type {{ url: string, fetch: () => void } | null} */
+  linked: null,
+  /** @type {Parameters<typeof showResult> | null} */
+  result: null,
+};
+
+/** Every change of the state goes through here. @param {Partial<typeof state>} changes */
+function update(changes) {
+  const { progress, retry, linked, result } = Object.assign(state, changes);
+  element("progress", HTMLElement).textContent = progress;
+  Object.assign(element("retry", HTMLButtonElement), { hidden: !retry, onclick: retry });
+  element("linked", HTMLElement).hidden = !linked;
+  element("linked-url", HTMLElement).textContent = linked?.url ?? "";
+  element("fetch-linked", HTMLButtonElement).onclick = linked?.fetch ?? null;
+  if (!result) hideResult();
+  else if (changes.result) showResult(...result);
+}
 
 /** Takes the last verdict off the page, and gives up on any check that is under way. */
-function clear() {
-  [latest, isChecking, progress.textContent, retry.hidden] = [latest + 1, false, "", true];
-  hideResult();
+const clear = () => update({ turn: state.turn + 1, isChecking: false, progress: "", retry: null, linked: null, result: null });
+
+/** A gallery knows of revocations that the reader's registries may not. Its word can only lower a verdict. @type {(found: Verification) => Verification} */
+function saidToBeRevoked(found) {
+  const message = "the gallery that sent you here says that a registry has revoked this key, though none of your own registries says so";
+  const fault = { code: "said-to-be-revoked", message, hint: null, diagnostics: [] };
+  return found.verdict === "revoked" ? found : { ...found, ok: false, verdict: "revoked", fault };
 }
 
 /** A browser tells other pictures by their content. @param {Uint8Array<ArrayBuffer>} file */
@@ -55,28 +78,31 @@ async function showCards({ file, face, mayFetch }, found, isCurrent) {
 /** @param {() => Promise<Subject>} read */
 async function check(read) {
   clear();
-  const turn = latest;
-  const isCurrent = () => turn === latest;
-  [isChecking, progress.textContent, retry.onclick] = [true, "Checking…", () => check(read)];
+  const { turn } = state;
+  const [isCurrent, retry] = [() => turn === state.turn, () => check(read)];
+  update({ isChecking: true, progress: "Checking…" });
   try {
     const asked = await read();
     if (!isCurrent()) return;
-    subject = asked;
+    update({ subject: asked });
     const registries = trusted();
     const { verification, grade, isWrongFace, states } = await work("check", { ...asked, trusted: registries });
     noteStates(registries, states);
     if (!isCurrent()) return;
-    if (isWrongFace) subject = { ...asked, face: undefined };
-    [isChecking, progress.textContent] = [false, ""];
-    retry.hidden = !verification.gaps.some(({ code }) => code === "revocations-unknown");
+    const found = asked.isSaidRevoked ? saidToBeRevoked(verification) : verification;
+    const subject = isWrongFace ? { ...asked, face: undefined } : asked;
     // A card that is verified whole has no use for its face's address.
-    const isWhole = verification.kind && verification.ok;
-    showResult(asked.name, verification, grade, isWhole ? [] : (grade ?? verification).unfetched, isWrongFace);
-    await showCards(subject, verification, isCurrent);
+    const unfetched = found.kind && found.ok ? [] : (grade ?? found).unfetched;
+    update({
+      subject,
+      isChecking: false,
+      progress: "",
+      retry: found.gaps.some(({ code }) => code === "revocations-unknown") ? retry : null,
+      result: [asked.name, found, found.ok ? grade : null, unfetched, isWrongFace],
+    });
+    await showCards(subject, found, isCurrent);
   } catch (cause) {
-    if (!isCurrent()) return;
-    [isChecking, retry.hidden] = [false, false];
-    progress.textContent = `It was not checked. ${cause instanceof Error ? cause.message : cause}`;
+    if (isCurrent()) update({ isChecking: false, retry, progress: `It was not checked. ${cause instanceof Error ? cause.message : cause}` });
   }
 }
 
@@ -91,7 +117,7 @@ const checkFile = (name, file) => check(async () => ({ name, file: await bytesOf
 
 /** @param {Partial<Subject>} changes */
 function checkAgain(changes = {}) {
-  const earlier = subject;
+  const earlier = state.subject;
   if (earlier) check(async () => ({ ...earlier, ...changes }));
 }
 
@@ -106,23 +132,17 @@ function watchChooser(button, input, take) {
   });
 }
 
-/** A gallery links here with `#card=URL`, and perhaps `&registry=URL&key=KEY`. */
+/** A gallery links here with `#card=URL`, and perhaps `&registry=URL&key=KEY` or `&revoked`. */
 function followLink() {
-  const [card, registry, key] = ["card", "registry", "key"].map((name) => new URLSearchParams(location.hash.slice(1)).get(name));
+  const link = new URLSearchParams(location.hash.slice(1));
+  const [card, registry, key] = ["card", "registry", "key"].map((name) => link.get(name));
   if (registry && key && URL.canParse(registry, location.href)) suggestRegistry(new URL(registry, location.href).href, key);
   const url = card && URL.canParse(card, location.href) ? new URL(card, location.href) : null;
-  linked.hidden = true;
-  if (!url || !/^https?:$/.test(url.protocol)) return;
-  subject = null;
+  if (!url || !/^https?:$/.test(url.protocol)) return update({ linked: null });
   clear();
-  const fetchAndCheck = () => {
-    linked.hidden = true;
-    check(async () => ({ name: url.href, file: await work("readCard", url.href), mayFetch: false }));
-  };
-  if (url.origin === location.origin) return fetchAndCheck();
-  element("linked-url", HTMLElement).textContent = url.href;
-  element("fetch-linked", HTMLButtonElement).onclick = fetchAndCheck;
-  linked.hidden = false;
+  const fetch = () => check(async () => ({ name: url.href, file: await work("readCard", url.href), mayFetch: false, isSaidRevoked: link.has("revoked") }));
+  update({ subject: null, linked: { url: url.href, fetch } });
+  if (url.origin === location.origin) fetch();
 }
 
 watchChooser("choose", "file", (file) => checkFile(file.name, file));
@@ -150,7 +170,7 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 }
 addEventListener("hashchange", followLink);
 watchRegistries(checkAgain);
-watchProgress((words) => isChecking && (progress.textContent = words));
+watchProgress((progress) => state.isChecking && update({ progress }));
 
 // If this fails, the first check loads the program again and says why.
 work("prepare", "check").catch(() => {});

@@ -1,59 +1,36 @@
-// The files that exist only in this page, until they are downloaded.
+// The questions about keys, and the backup that keeps a key safe.
 
-import { answerTo, create, download, element } from "./page.js";
+import { answerTo, download, element } from "./page.js";
 import { isStored } from "./storage.js";
-
-/** @typedef {{ label: string, name: string, content: string | Uint8Array<ArrayBuffer> }} Kept */
 
 const LARGEST_KEY = 1 << 16;
 
-const buttons = element("keep-files", HTMLElement);
+const button = element("backup", HTMLButtonElement);
 const dialog = element("other-key", HTMLDialogElement);
 const renamed = element("renamed", HTMLDialogElement);
 const chooser = element("key-file", HTMLInputElement);
-/** @type {Kept[]} */
-let offered = [];
-/** By name. @type {Map<string, Kept["content"]>} */
-const downloaded = new Map();
+/** The key on the page. @type {string | undefined} */
+let held;
+/** The keys that are in a file. @type {Set<string | undefined>} */
+const safe = new Set([undefined]);
 
-/** @param {Omit<Kept, "label">} file */
-export const isSafe = ({ name, content }) => downloaded.get(name) === content;
-
-/** @param {Kept[]} files */
-export function offer(files) {
-  offered = files;
-  buttons.replaceChildren(
-    ...files.map((file) => {
-      const button = create("button", file.label, "button");
-      button.title = `Download ${file.name}`;
-      button.addEventListener("click", () => save([file]));
-      return button;
-    }),
-  );
-  showSafe();
+/** @type {(key: string | undefined, isInFile?: boolean) => void} */
+export function showKey(key, isInFile) {
+  held = key;
+  if (isInFile) safe.add(key);
+  button.className = `button ${safe.has(held) ? "safe" : "primary"}`;
 }
 
-function showSafe() {
-  offered.forEach((file, index) => {
-    const button = buttons.children[index];
-    button.className = `button ${isSafe(file) ? "safe" : "primary"}`;
-    button.ariaLabel = `Download the ${file.label.toLowerCase()}${isSafe(file) ? " again" : ""}`;
-  });
-}
-
-/** Downloads the first, and each of the rest that has not been. @param {Kept[]} files */
-export function save(files) {
-  for (const { name, content } of files.filter((file, index) => index === 0 || !isSafe(file))) {
-    // With a text type, a phone's browser would add `.txt` to the name.
-    download(new Blob([content], { type: "application/octet-stream" }), name);
-    downloaded.set(name, content);
-  }
-  showSafe();
+/** @type {(backup: File, key?: string) => void} */
+export function save(backup, key) {
+  download(backup, backup.name);
+  safe.add(key);
+  showKey(held);
 }
 
 /** Where the browser stores nothing, the page's one key must be safe before it takes another. @param {string} why */
 export function requireKeySaved(why) {
-  if (!isStored() && offered.length > 0 && !isSafe(offered[0])) throw new Error(`${why} Download that one first, so that it is not lost.`);
+  if (!isStored() && !safe.has(held)) throw new Error(`${why} Download its backup first, so that it is not lost.`);
 }
 
 /** Asks whether the draft is another agent than the one that was minted under `name`. @param {string} name */
@@ -84,4 +61,4 @@ export async function askForKey(wasWrong) {
 element("key-path", HTMLElement).after(element("keep", HTMLElement));
 element("choose-key", HTMLButtonElement).addEventListener("click", () => chooser.click());
 chooser.addEventListener("change", () => dialog.close());
-addEventListener("beforeunload", (event) => !offered.every(isSafe) && event.preventDefault());
+addEventListener("beforeunload", (event) => !safe.has(held) && event.preventDefault());

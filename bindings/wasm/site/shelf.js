@@ -43,7 +43,7 @@ export function watchShelf({ show, open, forget }) {
   // One picture is a face, and the editor takes it. A card is named ID.card.png.
   const takeDrop = (/** @type {DragEvent} */ event) => {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (!files.some(({ name }) => /\.(ya?ml|json|key)$|\.card\b/i.test(name))) return;
+    if (!files.some(({ name }) => /\.(ya?ml|json|key|zip)$|\.card\b/i.test(name))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     document.documentElement.classList.remove("dropping");

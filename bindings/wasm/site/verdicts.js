@@ -35,8 +35,9 @@ const OF_CARD = {
 /** @type {(verification: Verification) => Wording} */
 export function inWords({ verdict, kind, reason, signed, fault, gaps }) {
   if (verdict === "partly-verified" && gaps.some(({ code }) => code === "video-not-read")) {
-    return ["doubt", "Video not checked", "This page cannot check what a video shows, so it may have been painted over."];
+    return ["doubt", "Video not checked", "This browser cannot read the video, so it may have been painted over."];
   }
+  if (fault?.code === "said-to-be-revoked") return ["bad", "Revoked", sentence(fault.message)];
   if (!kind && fault?.code === "not-fetched") return ["doubt", "Not read yet", "This is an address. Nothing is read from it until you say so."];
   if (kind === "copy" && verdict === "unconfirmed") return ["doubt", "Not confirmed", "The signed persona was found, but this copy cannot be confirmed as its card."];
   if (!kind && verdict === "verified" && gaps.length > 0) return ["doubt", "Signed", "Its words are as they were signed. Its picture was not checked."];
@@ -52,8 +53,8 @@ const FIXES = {
   "revocations-unknown": "Try again when that registry answers. It is in the list below.",
   "copy-differs": "Do not rely on this picture.",
   unsigned: "Ask its author for a signed copy.",
-  "video-not-read": "Take a screenshot of the video, and check that. Or check the video with the openagent program.",
-  "missing-font": "A page cannot use your fonts. Compare that text with the card, or use the openagent program.",
+  "video-not-read": "Open this page in another browser, or check a screenshot of the video.",
+  "missing-font": "Compare the card with the signed text, under The technical reasons.",
 };
 
 /** @param {string} text */

@@ -2,7 +2,7 @@
 
 import { download } from "./download.js";
 import { tier, verify } from "./index.js";
-import { load, readModulesWith } from "./modules.js";
+import { load, readFilesWith } from "./modules.js";
 import { OpenAgentError, run } from "./run.js";
 
 /** @import { Memory, Remembered } from "./run.js" */
@@ -18,11 +18,12 @@ const tell = (progress) => postMessage({ progress });
 const counting = (what) => (bytes) => tell(`${what}: ${(bytes / 1e6).toFixed(1)} MB so far…`);
 
 // The site's own files are fetched as any page fetches them, with the cache and with a login's cookies.
-readModulesWith((name) =>
-  download((url, { signal }) => fetch(url, { signal }), new URL(`${name}_bg.wasm`, import.meta.url).href, 64 * MIB, counting("Loading the program")).catch(() => {
-    throw new OpenAgentError({ code: "unreachable", message: "The program could not be loaded. Check your connection.", hint: null, diagnostics: [] });
-  }),
-);
+readFilesWith(({ href }) => {
+  const what = href.endsWith(".wasm") ? "program" : "font";
+  return download((url, { signal }) => fetch(url, { signal }), href, 64 * MIB, counting(`Loading the ${what}`)).catch(() => {
+    throw new OpenAgentError({ code: "unreachable", message: `The ${what} could not be loaded. Check your connection.`, hint: null, diagnostics: [] });
+  });
+});
 
 /** Browsers do not say why a request failed. @type {import("./download.js").Fetch} */
 const reach = (url, init) =>
@@ -115,11 +116,25 @@ const tasks = {
 
 /** @typedef {typeof tasks} Tasks */
 
+/** The library's fixes for these need a shell, which a phone lacks. @type {[RegExp, string][]} */
+const ON_A_PHONE = [
+  [/magick/i, "take a screenshot of the picture, or save it as a JPEG, and choose that"],
+  [/^install .*(font|Noto)/, "write it with other characters, or make the card with the openagent program"],
+];
+
+/** Rewords every hint in a report. @type {<T>(report: T) => T} */
+function forPhones(report) {
+  if (!report || typeof report !== "object" || ArrayBuffer.isView(report)) return report;
+  Object.values(report).forEach(forPhones);
+  const advice = ON_A_PHONE.find(([kind]) => kind.test(String(Reflect.get(report, "hint"))));
+  return advice ? Object.assign(report, { hint: advice[1] }) : report;
+}
+
 addEventListener("message", async ({ data: { id, task, values } }) => {
   try {
-    postMessage({ id, value: await Reflect.apply(Reflect.get(tasks, task), null, values) });
+    postMessage({ id, value: forPhones(await Reflect.apply(Reflect.get(tasks, task), null, values)) });
   } catch (cause) {
     if (!(cause instanceof OpenAgentError)) return postMessage({ id, crash: String(cause) });
-    postMessage({ id, refusal: { code: cause.code, message: [cause.message, cause.hint].filter(Boolean).join("; ") } });
+    postMessage({ id, refusal: { code: cause.code, message: [cause.message, forPhones(cause).hint].filter(Boolean).join("; ") } });
   }
 });

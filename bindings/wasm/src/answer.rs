@@ -1,6 +1,6 @@
 //! What JavaScript gets back: a report or a failure as JSON, and perhaps a file.
 
-use openagent::ops::{Outcome, Wanted, verify};
+use openagent::ops::{Outcome, Wanted, in_memory, verify};
 use openagent::{Card, Diagnostic, Error, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -8,17 +8,18 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct Answer {
-    /// `report` or `failure`, and the URLs that were `wanted` and not at hand.
+    /// `report` or `failure`, the URLs that were `wanted`, and the `fonts` that were lacking.
     pub json: String,
     pub bytes: Option<Vec<u8>>,
 }
 
 impl Answer {
     pub(crate) fn new(outcome: Result<Done, Failure>, wanted: Vec<Wanted>) -> Self {
-        let (json, bytes) = match outcome {
+        let (mut json, bytes) = match outcome {
             Ok(Done { report, bytes }) => (json!({ "report": report, "wanted": wanted }), bytes),
             Err(failure) => (json!({ "failure": failure, "wanted": wanted }), None),
         };
+        json["fonts"] = json!(in_memory::large_fonts::lacked());
         Self { json: json.to_string(), bytes }
     }
 }

@@ -5,6 +5,7 @@ mod answer;
 mod making;
 #[cfg(feature = "full")]
 mod statements;
+mod video;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::answer::{Answer, Done, Failure};
+use self::video::VideoPart;
 
 /// What an operation may use besides its input.
 #[wasm_bindgen]
@@ -27,6 +29,14 @@ pub struct Job {
     fonts: Vec<Vec<u8>>,
     personas: Vec<Vec<u8>>,
     fetched: BTreeMap<String, Result<Vec<u8>, String>>,
+    video: Option<VideoPart>,
+}
+
+/// Keeps one of the fonts that an answer said were lacking.
+#[cfg(feature = "full")]
+#[wasm_bindgen(js_name = supplyFont)]
+pub fn supply_font(file: &str, bytes: Vec<u8>) {
+    in_memory::large_fonts::supply(file, bytes);
 }
 
 #[wasm_bindgen]
@@ -81,6 +91,11 @@ impl Job {
         self.fetched.insert(url, Err(why));
     }
 
+    #[wasm_bindgen(js_name = setVideo)]
+    pub fn set_video(&mut self, part: VideoPart) {
+        self.video = Some(part);
+    }
+
     /// Runs one operation, and frees the job.
     pub fn run(
         self,
@@ -101,6 +116,7 @@ impl Job {
             registries: RegistryChoice::Given(self.registries),
             font_files: self.fonts,
             fetched: Some(Arc::clone(&fetched)),
+            video: self.video.map(|part| Box::new(part) as _),
             ..Settings::default()
         };
         let outcome = || {

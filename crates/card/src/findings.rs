@@ -6,7 +6,7 @@ use super::CardOptions;
 use super::design::Drawing;
 use super::page::Placed;
 use crate::diagnostic::Code;
-use crate::draw::text::font_advice;
+use crate::draw::text::{font_advice, is_large_font};
 use crate::encode::gif::FASTEST;
 use crate::persona::face::Reference;
 use crate::persona::robot::PATH;
@@ -79,7 +79,8 @@ pub(super) fn warnings(profile: &Profile, drawing: &dyn Drawing) -> Vec<Diagnost
         Diagnostic::new("ext.openagent-rs.focus", "ignored, since it is not a point of the picture")
             .with_hint("write [X, Y], each from 0 to 1")
     });
-    let borrowed = borrowed_fonts(drawing.texts());
+    let mut borrowed = borrowed_fonts(drawing.texts());
+    borrowed.retain(|name| !is_large_font(name));
     let borrowed = (!borrowed.is_empty()).then(|| {
         let names: Vec<&str> = borrowed.iter().map(|name| name.rsplit_once(" (").map_or(name.as_str(), |(name, _)| name)).collect();
         Diagnostic::new("", format!("used a font that is not bundled ({}), so another machine may draw this card differently", names.join(", ")))

@@ -73,9 +73,6 @@ pub struct Card {
     pub frames: u32,
     /// What did not go as the persona asked: an unusable face, a missing glyph, a borrowed font.
     pub warnings: Vec<Diagnostic>,
-    /// The card needed more than the bundled fonts, so another machine may draw it differently.
-    #[doc(hidden)]
-    pub needs_unbundled_font: bool,
     /// The size of the card's proof, in bytes.
     proof_size: usize,
 }
@@ -217,8 +214,6 @@ impl Renderer {
             warnings.extend(findings::unpinned_portrait(profile, &*drawing));
             (Proof::new(claims, shown_face, &*drawing, options), drawing.portrait().cloned())
         });
-        let needs_unbundled_font =
-            drawing.texts().iter().any(|text| text.block.needs_unbundled_font);
         let moments = moments::moments(claims.credentials.tier, options);
         let paint = || output::paint(drawing, claims, options, &moments);
         let wrap = |(proof, portrait): (Proof, Option<_>)| proof.wrap(portrait.as_ref(), options);
@@ -248,7 +243,6 @@ impl Renderer {
             height,
             frames: moments.len() as u32,
             warnings,
-            needs_unbundled_font,
             proof_size: proof.len(),
         })
     }

@@ -19,7 +19,13 @@ pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona
     let is_own_card = |old: &[u8]| {
         // Only its proof and its picture matter here, so nothing that it names is fetched.
         let verifier = Verifier::new(Registries::default(), Network::offline(), Default::default());
-        let reader = Reader { verifier: &verifier, renderer, face: None, personas: &[] };
+        let reader = Reader {
+            verifier: &verifier,
+            renderer,
+            face: None,
+            personas: &[],
+            player: Default::default(),
+        };
         check(old, Base::Nowhere, reader).into_iter().flatten().any(|old| {
             let signer = old.profile.as_ref().and_then(|profile| profile.did().cloned());
             old.verdict != Verdict::Forged

@@ -109,9 +109,7 @@ impl Job<'_> {
             bytes,
         };
         // Nor is one that a font installed tomorrow would change.
-        if let Some((slot, sha256)) =
-            slot.zip(sha256).filter(|_| !card.needs_unbundled_font && card.warnings.is_empty())
-        {
+        if let Some((slot, sha256)) = slot.zip(sha256).filter(|_| card.warnings.is_empty()) {
             slot.record(sha256, dimensions);
         }
         Ok(Produced { status, dimensions, warnings: card.warnings })

@@ -1,5 +1,6 @@
 //! Checking and drawing what is being typed. Nothing here writes a file, so a browser runs it too.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -26,7 +27,8 @@ pub struct Drafts {
     design: Design,
     /// Where the persona's file is, or will be. Without one, a draft can name no file.
     folder: Option<PathBuf>,
-    pub(super) dropped: Mutex<Recent<FaceFile>>,
+    /// By `face.ref`. All are kept, since Undo may lead back to any of them.
+    pub(super) dropped: Mutex<BTreeMap<String, FaceFile>>,
     fetched: Mutex<Recent<Result<Option<FaceFile>>>>,
     lightened: Mutex<Recent<FaceFile>>,
     /// The face file of the last draft, which is watched as the persona is.
@@ -111,6 +113,7 @@ impl Drafts {
             key_path: minted.map(|(_, path)| path),
             face: profile.face().map(|face| face.sha256.clone()),
             face_is_remote,
+            can_zoom: self.design.abilities().frames_faces,
             robot_traits: (profile.face().is_none() && !face_is_remote).then_some(robot::TRAITS),
             picture: format!("data:image/jpeg;base64,{}", to_base64(&card.bytes)),
         })
@@ -120,22 +123,25 @@ impl Drafts {
     pub fn take_face(&self, bytes: &[u8]) -> Result<HeldFace> {
         let (reference, face) = faces::dropped(bytes)?;
         let converted = (*face.bytes != bytes).then(|| to_base64(&*face.bytes));
-        lock(&self.dropped).put(reference.clone(), face);
+        lock(&self.dropped).insert(reference.clone(), face);
         Ok(HeldFace { reference, converted })
     }
 
     /// Holds the picture that a draft already names, for a front end that has no folder to read it from.
     pub fn hold_face(&self, reference: String, bytes: &[u8]) -> Result<()> {
-        lock(&self.dropped).put(reference, faces::dropped(bytes)?.1);
+        lock(&self.dropped).insert(reference, faces::dropped(bytes)?.1);
         Ok(())
     }
 
     /// The whole face, to choose its focus on.
     pub fn portrait(&self, context: &Context, request: &PortraitRequest) -> Result<WholeFace> {
         let profile = self.profile(context, &request.text)?;
-        let png = profile.face().and_then(|face| faces::portrait(&self.lighten(face.clone())).ok());
+        let whole =
+            profile.face().and_then(|face| faces::portrait(&self.lighten(face.clone())).ok());
+        let (png, face) = whole.unzip();
         Ok(WholeFace {
             picture: png.map(|png| format!("data:image/png;base64,{}", to_base64(png))),
+            face: face.flatten(),
         })
     }
 
@@ -189,7 +195,7 @@ impl Drafts {
                 lock(&self.fetched).put(url.into(), face.clone());
                 Some(face)
             }
-            Reference::Path(path) => match lock(&self.dropped).get(path) {
+            Reference::Path(path) => match lock(&self.dropped).get(path).cloned() {
                 Some(dropped)
                     if self.folder.as_ref().is_none_or(|folder| !folder.join(path).exists()) =>
                 {

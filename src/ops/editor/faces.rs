@@ -13,7 +13,7 @@ use crate::persona::face::FaceFile;
 use crate::system::files::{self, Keep};
 use crate::{Design, Error, Result, portrait};
 
-/// Enough to undo a few changes of face, without holding every picture ever tried.
+/// A face that is forgotten is fetched or scaled again.
 const REMEMBERED: usize = 8;
 const PORTRAIT_SIZE: u32 = 360;
 /// Large enough that a small face is framed as it is in the picture itself.
@@ -37,11 +37,6 @@ impl<T: Clone> Recent<T> {
         self.0.retain(|(known, _)| *known != reference);
         self.0.push_front((reference, value));
         self.0.truncate(REMEMBERED);
-    }
-
-    #[cfg(feature = "cli")]
-    pub(super) fn named_in(&self, text: &str) -> impl Iterator<Item = &(String, T)> {
-        self.0.iter().filter(|(reference, _)| text.contains(reference.as_str()))
     }
 }
 
@@ -75,9 +70,10 @@ pub(in crate::ops) fn store(face: &FaceFile, folder: &Path, reference: &str) -> 
     }
 }
 
-/// The whole face as a small PNG. It is encoded afresh, so no file's own bytes reach the page.
-pub(super) fn portrait(face: &FaceFile) -> Result<Vec<u8>> {
-    quick_png(&scaled(face, PORTRAIT_SIZE)?)
+/// The whole picture as a small PNG, and where the face is in it. It is encoded afresh, so no file's
+/// own bytes reach the page.
+pub(super) fn portrait(face: &FaceFile) -> Result<(Vec<u8>, Option<[f32; 2]>)> {
+    Ok((quick_png(&scaled(face, PORTRAIT_SIZE)?)?, portrait::face_place(&face.bytes)?))
 }
 
 /// A stand-in that decodes quickly, since a draft's face is decoded at every keystroke.

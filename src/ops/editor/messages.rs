@@ -71,6 +71,8 @@ pub struct DraftCard {
     pub face: Option<String>,
     /// Whether the face is at a URL.
     pub face_is_remote: bool,
+    /// Whether the design takes a zoom and a choice of backdrop.
+    pub can_zoom: bool,
     /// What can be chosen of the robot, if the card shows one.
     pub robot_traits: Option<&'static [Trait]>,
     /// A data URI.
@@ -89,6 +91,8 @@ pub struct PortraitRequest {
 pub struct WholeFace {
     /// A data URI. The card's warnings say why there may be none.
     pub picture: Option<String>,
+    /// Where the face was found, in shares of the width and the height.
+    pub face: Option<[f32; 2]>,
 }
 
 /// A picture that was dropped on the page, and is not yet on disk.
@@ -123,6 +127,8 @@ pub struct FileReport {
     pub version: Option<String>,
     /// Changes whenever the face's file does.
     pub face_stamp: Option<String>,
+    /// The `face.ref` of the file, if there is no such picture.
+    pub missing_face: Option<String>,
 }
 
 /// What minting a draft gave.

@@ -9,6 +9,7 @@ use super::{Drafts, faces, lock};
 use crate::document::Document;
 use crate::ops::signing::{self, Changes, Reuse, Signer, Signing, StoredKey};
 use crate::ops::{Context, init};
+use crate::persona::face::Reference;
 use crate::persona::schema::is_id;
 use crate::persona::{file_name, text_at};
 use crate::system::files;
@@ -123,12 +124,21 @@ impl Session {
         let before = Snapshot::expect(&target, request.version.as_deref())?;
         let text = finish(&target)?;
         // By its text, so that the face of a draft that does not parse is kept too.
-        for (reference, face) in lock(&self.drafts.dropped).named_in(&text) {
+        for (reference, face) in
+            lock(&self.drafts.dropped).iter().filter(|(it, _)| text.contains(*it))
+        {
             faces::store(face, files::folder_of(&target), reference)?;
         }
         let after = before.replace(&text)?;
         *path = Some(target);
         self.describe(Some(&after))
+    }
+
+    fn missing_face(&self, text: &str) -> Option<String> {
+        let persona = self.drafts.persona(Document::parse(text.as_bytes()).ok()?).ok()?;
+        let Reference::Path(path) = Reference::of(&persona) else { return None };
+        let file = self.context.files.locate(&persona, path).ok()?;
+        (!file.path.exists()).then(|| path.to_owned())
     }
 
     fn describe(&self, file: Option<&Snapshot>) -> Result<FileReport> {
@@ -137,6 +147,7 @@ impl Session {
             name: file
                 .and_then(|file| file.path.file_name())
                 .map(|name| name.to_string_lossy().into()),
+            missing_face: text.as_deref().and_then(|text| self.missing_face(text)),
             text: text.unwrap_or_else(|| self.starter.clone()),
             version: file.and_then(Snapshot::version),
             face_stamp: lock(&self.drafts.face_file).as_deref().map(files::stamp),

@@ -223,6 +223,10 @@ pub fn import(
     ask: AskPassphrase<'_>,
 ) -> Result<ImportReport> {
     let (file, mut bytes) = (input.name(), Zeroizing::new(input.read(limits::BACKUP)?));
+    if bytes.starts_with(b"PK\x03\x04") {
+        let zip = Error::syntax("it is a ZIP file").about(&file);
+        return Err(zip.with_hint("unzip it, and import the .key file inside"));
+    }
     let mut identities = Vec::new();
     for source in identity_files.iter().map(|path| Input::new(path)) {
         let (text, name) = (read_secret(&source, limits::KEY)?, source.name());

@@ -105,8 +105,13 @@ pub(super) fn of_picture(
     request: &Request,
 ) -> Result<Report> {
     let (verifier, renderer) = (context.verifier()?, context.renderer()?);
-    let reader =
-        Reader { verifier, renderer, face: request.face.as_ref(), personas: &request.personas };
+    let reader = Reader {
+        verifier,
+        renderer,
+        face: request.face.as_ref(),
+        personas: &request.personas,
+        player: context.player(),
+    };
     let checks = picture::check(bytes, input.base(), reader)?;
     let gravest =
         (0..checks.len()).min_by_key(|&at| checks[at].findings.rank()).unwrap_or_default();

@@ -69,13 +69,38 @@ fn half_a_download_is_said_to_be_cut_short() {
 }
 
 #[test]
-#[ignore = "needs system fonts"]
-fn an_emoji_in_a_font_that_is_not_here_is_named_beside_the_signed_text() {
+fn emoji_chinese_japanese_and_korean_verify_with_no_fonts_installed() {
     let sandbox = Sandbox::new();
-    sandbox.minted("p.yaml", &persona("reed").replace("Two feet", "🚀 feet"), LEGENDARY);
-    sandbox.run("card p.yaml -o a.png --width 300").exits(0);
+    for name in ["星野ひかり 🚀", "김하늘 ✨", "这是骨头", "這是骨頭 👍🏽"] {
+        sandbox.minted("p.yaml", &persona("reed").replace("Reed", name), LEGENDARY);
+        sandbox.run("card p.yaml -o a.png --width 200").exits(0).omits("warning");
+        assert_eq!(verdict(&sandbox, "a.png", "--strict --no-system-fonts"), "verified");
+    }
+    sandbox.write("a.png", fixture("bundled-cjk-emoji.png"));
+    assert_eq!(verdict(&sandbox, "a.png", "--strict --no-system-fonts"), "verified");
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(repository(&format!("tests/fixtures/cards/{name}"))).unwrap()
+}
+
+#[test]
+fn text_in_a_font_that_is_not_here_is_named_beside_the_signed_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.png", fixture("system-fonts.png"));
     let run = sandbox.run("verify a.png --no-system-fonts").exits(1).omits("forge");
-    run.says("has 🚀,").says("🚀 feet to go. Hold your line.");
+    run.says("has 🚀,").says("🚀 Hold your line.");
+    // This one shows empty boxes, since the machine that made it had no such fonts.
+    sandbox.write("a.png", fixture("no-fonts.png"));
+    assert_eq!(verdict(&sandbox, "a.png", "--no-system-fonts"), "verified");
+}
+
+#[test]
+#[ignore = "needs Debian 12's fonts-noto-cjk and fonts-noto-color-emoji"]
+fn a_card_that_was_drawn_with_system_fonts_verifies_where_they_are_installed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.png", fixture("system-fonts.png"));
+    assert_eq!(verdict(&sandbox, "a.png", "--strict"), "verified");
 }
 
 #[test]

@@ -83,6 +83,7 @@ fn foil_in_each_tier_and_script() {
         ("rare", ["प्रिया क्षत्रिय", "ग्राहक सहायता"], Some(RARE), "--width 200"),
         ("epic", ["น้องน้ำผึ้ง", "ผู้ช่วย"], Some(EPIC), "--width 200"),
         ("legendary", ["مساعد ذكي", "עוזר QA 24/7"], Some(LEGENDARY), "--width 200"),
+        ("cjk-emoji", ["星野ひかり 🚀", "항해사 这 1️⃣ 🇯🇵"], Some(RARE), "--width 200"),
         ("tilted", ["Reed", "Lock keeper"], Some(EPIC), "--width 200 --tilt"),
         ("og", ["Reed", "Lock keeper"], Some(LEGENDARY), "--width 320 --og"),
     ] {

@@ -26,7 +26,7 @@ fn with_persona() -> Sandbox {
     sandbox
 }
 
-fn picture(sandbox: &Sandbox, name: &str) -> RgbaImage {
+pub fn picture(sandbox: &Sandbox, name: &str) -> RgbaImage {
     image::load_from_memory(&sandbox.bytes(name)).unwrap().into_rgba8()
 }
 

@@ -61,7 +61,9 @@ impl Reply {
             Some("wasm") => "application/wasm",
             _ => "application/octet-stream",
         };
-        let headers = format!("Content-Type: {kind}\r\nAccess-Control-Allow-Origin: *\r\n");
+        let headers = format!(
+            "Content-Type: {kind}\r\nAccess-Control-Allow-Origin: *\r\nCache-Control: max-age=600\r\n"
+        );
         std::fs::read(root.join(path))
             .map_or(Self::status(404, "not found"), |body| Self::Whole(200, headers, body))
     }

@@ -74,6 +74,11 @@ fn drive_editors(script: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("reed.yaml", persona("reed"));
     sandbox.write("face.png", small_picture(90));
+    let person =
+        image::open(repository("tests/fixtures/portraits/person.jpg")).unwrap().into_rgb8();
+    let mut wide = image::RgbImage::new(person.width() * 5 / 2, person.height());
+    image::imageops::replace(&mut wide, &person, (person.width() * 3 / 2).into(), 0);
+    wide.save(sandbox.path("off-centre.png")).unwrap();
     drive(&sandbox, script, &[&binary(), "reed.yaml", "face.png"]);
 }
 

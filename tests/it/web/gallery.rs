@@ -32,11 +32,66 @@ fn every_reference_is_a_file_of_the_site() {
 }
 
 #[test]
-fn the_downloads_verify() {
-    let sandbox = cast();
+fn each_download_verifies_alone_and_draws_the_same_card() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cast/me.png", crate::support::small_picture(3));
+    sandbox.minted("cast/reed.persona.yaml", &persona("reed"), RARE);
+    sandbox.minted(
+        "cast/wren.persona.yaml",
+        &persona("wren").replace("generated", "me.png"),
+        COMMON,
+    );
     sandbox.run("gallery cast -o site").exits(0);
-    sandbox.run("verify site/agents/reed/reed.agent.yaml").exits(0);
-    sandbox.run("verify --require-signed site/agents/reed/card.png").exits(0);
+    for (id, offered) in [("reed", 2), ("wren", 1)] {
+        let html = page(&sandbox, &format!("agents/{id}/index.html"));
+        let links: Vec<&str> = html.lines().filter(|line| line.contains(" download=")).collect();
+        assert_eq!(links.len(), offered);
+        for link in links {
+            let (alone, name) = (Sandbox::new(), values(link, "download")[0]);
+            alone.write(
+                name,
+                sandbox.bytes(&format!("site/agents/{id}/{}", values(link, "href")[0])),
+            );
+            alone.run(&format!("verify {name} --strict")).exits(0);
+            if name.ends_with(".png") {
+                alone.run(&format!("import {name}")).exits(0);
+            }
+            alone.run("verify . --strict").exits(0);
+            alone.run(&format!("card {id}.persona.yaml -o again.png")).exits(0);
+            let shown = crate::cards::picture(&sandbox, &format!("site/agents/{id}/card.png"));
+            assert!(crate::cards::picture(&alone, "again.png") == shown, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_tie_goes_to_the_namesake_in_the_same_team_or_is_marked_unclear() {
+    let sandbox = Sandbox::new();
+    let outsiders: String = (0..40).map(|n| format!(", gone-{n}")).collect();
+    let names = format!(
+        "ext: {{openagent-rs: {{capabilities: {{collaborators: [reviewer{outsiders}]}}}}}}\n"
+    );
+    for team in ["north", "south"] {
+        sandbox.write(&format!("cast/{team}/a.persona.yaml"), named(team, "Lead", &names));
+        let reviewer = named("reviewer", &format!("Reviewer of the {team}"), "");
+        sandbox.write(&format!("cast/{team}/b.persona.yaml"), reviewer);
+    }
+    sandbox.write("cast/loner.persona.yaml", named("loner", "Loner", &names));
+    sandbox.run("gallery cast -o site").exits(0);
+    let works_with = |id: &str| {
+        let html = page(&sandbox, &format!("agents/{id}/index.html"));
+        html.split("Works with").nth(1).unwrap().split("</section>").next().unwrap().to_owned()
+    };
+    for (team, other) in [("north", "south"), ("south", "north")] {
+        let ties = works_with(team);
+        assert!(ties.contains(&format!("of the {team}")) && !ties.contains(other), "{ties}");
+    }
+    let ties = works_with("loner");
+    assert!(
+        ties.contains("unclear") && ties.contains("gone-0") && !ties.contains("of the"),
+        "{ties}"
+    );
+    assert!(ties.contains("more outside this gallery"), "{ties}");
 }
 
 #[test]

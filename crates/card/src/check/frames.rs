@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
-use image::{AnimationDecoder, ImageDecoder};
+use image::{AnimationDecoder, ImageDecoder, RgbaImage};
 use sha2::{Digest, Sha256};
 
 use super::blocks::{Differences, Tolerance, Zones};
@@ -14,6 +14,7 @@ use crate::draw::mark::Area;
 use crate::draw::scene::Pixels;
 use crate::encode::Film;
 use crate::encode::metadata::Container;
+use crate::encode::playback::Played;
 use crate::page::Placed;
 use crate::sheet::Sheet;
 use crate::{CardFormat, CardOptions, decode, output};
@@ -45,7 +46,7 @@ pub(super) fn small_text(texts: &[Placed]) -> Vec<Area> {
 
 impl Expected<'_> {
     /// Fails if any frame exceeds the tolerance, and otherwise returns the worst differences.
-    /// Returns `None` for a video when there is no ffmpeg.
+    /// Returns `None` for a video that was not read to its end.
     pub(super) fn compare_lossy(
         &self,
         (container, file): (Container, &[u8]),
@@ -53,14 +54,15 @@ impl Expected<'_> {
     ) -> Result<Option<Differences>> {
         let (scene, mut worst, mut seen) = (&self.scenes[0], Differences::default(), 0);
         let mut canvas = scene.canvas();
-        let is_read = self.each_frame(container, file, |found| {
-            let moment = *self.moments.get(seen).ok_or_else(|| doctored("it has extra frames"))?;
+        let is_read = self.each_frame(container, file, |number, found| {
+            let moment =
+                *self.moments.get(number).ok_or_else(|| doctored("it has extra frames"))?;
             scene.draw(&mut canvas, moment);
             let text = self.text.iter().map(|&area| scene.pixels_of(area, moment)).collect();
             let zones = Zones { text, hidden: self.hidden_at(moment) };
-            seen += 1;
+            seen = number + 1;
             match tolerance.first_difference((canvas.picture(), found), &zones, &mut worst) {
-                Some(place) => Err(differs(place, seen - 1)),
+                Some(place) => Err(differs(place, number)),
                 None => Ok(()),
             }
         })?;
@@ -87,27 +89,39 @@ impl Expected<'_> {
         };
         let digest = |file: &[u8]| {
             let mut hasher = Sha256::new();
-            let is_read = self.each_frame(container, file, |frame| {
+            let is_read = self.each_frame(container, file, |_, frame| {
                 hasher.update(frame.pixels.as_flattened());
                 Ok(())
             });
             is_read.is_ok_and(|is_read| is_read).then(|| hasher.finalize())
         };
-        encoded.is_ok() && digest(file).is_some_and(|found| Some(found) == digest(&fresh))
+        // A video that the caller decoded stands for this file alone, and not for a fresh one.
+        let is_comparable = container != Container::Mp4 || self.player.0.is_none();
+        is_comparable
+            && encoded.is_ok()
+            && digest(file).is_some_and(|found| Some(found) == digest(&fresh))
     }
 
-    /// Passes each decoded frame to `take`. Returns false if there is no decoder for the format.
+    /// Passes each frame and its number to `take`. Returns false if a video was not read to its end.
     fn each_frame(
         &self,
         container: Container,
         file: &[u8],
-        mut take: impl FnMut(Pixels<'_>) -> Result<()> + Send,
+        mut take: impl FnMut(usize, Pixels<'_>) -> Result<()> + Send,
     ) -> Result<bool> {
-        let mut take = |width: u32, rgba: &[u8]| {
-            take(Pixels { width: width as usize, pixels: rgba.as_chunks().0 })
-        };
+        fn pixels(picture: &RgbaImage) -> Pixels<'_> {
+            Pixels { width: picture.width() as usize, pixels: picture.as_chunks().0 }
+        }
         let frames = match container {
-            Container::Mp4 => return self.each_video_frame(file, take),
+            Container::Mp4 => {
+                return match self.player.each_frame(file, self.scenes[0].size(), &mut take)? {
+                    Played::Whole => Ok(true),
+                    Played::Unreadable(why) => {
+                        Err(doctored(format!("it cannot be played ({why})")))
+                    }
+                    Played::Partly | Played::NoDecoder => Ok(false),
+                };
+            }
             Container::Gif => {
                 let mut decoder = GifDecoder::new(Cursor::new(file)).map_err(doctored)?;
                 self.check_size(decoder.dimensions())?;
@@ -126,33 +140,12 @@ impl Expected<'_> {
                 let decoder = decode::open(file).map_err(doctored)?;
                 self.check_size(decoder.dimensions())?;
                 let picture = decode::pixels(decoder).map_err(doctored)?.into_rgba8();
-                return take(picture.width(), &picture).map(|()| true);
+                return take(0, pixels(&picture)).map(|()| true);
             }
         };
-        for frame in frames {
-            let frame = frame.map_err(doctored)?.into_buffer();
-            take(frame.width(), &frame)?;
+        for (number, frame) in frames.enumerate() {
+            take(number, pixels(frame.map_err(doctored)?.buffer()))?;
         }
         Ok(true)
-    }
-
-    #[cfg(feature = "mp4")]
-    fn each_video_frame(
-        &self,
-        mp4: &[u8],
-        mut take: impl FnMut(u32, &[u8]) -> Result<()> + Send,
-    ) -> Result<bool> {
-        use crate::encode::playback::{self, Played};
-        let size = crate::encode::mp4::size(self.scenes[0].size());
-        match playback::each_frame(mp4, size, |rgba| take(size.0, rgba))? {
-            Played::Whole => Ok(true),
-            Played::Unreadable(why) => Err(doctored(format!("ffmpeg cannot read it ({why})"))),
-            Played::NoFfmpeg => Ok(false),
-        }
-    }
-
-    #[cfg(not(feature = "mp4"))]
-    fn each_video_frame(&self, _: &[u8], _: impl FnMut(u32, &[u8]) -> Result<()>) -> Result<bool> {
-        Ok(false)
     }
 }

@@ -8,7 +8,9 @@ use super::pixels::{Expected, doctored};
 use crate::claims::{Claims, Credentials};
 use crate::design::{self, Input, ShownFace};
 use crate::diagnostic::Code;
+use crate::draw::text::is_large_font;
 use crate::encode::metadata::{self, Container};
+use crate::encode::playback::Player;
 use crate::moments::moments;
 use crate::page::Placed;
 use crate::persona::face::FaceFile;
@@ -21,6 +23,7 @@ use crate::{Error, Profile, Result, Tier};
 pub(super) struct Inquiry<'a> {
     pub(super) profile: &'a Profile,
     renderer: &'a Renderer,
+    player: Player<'a>,
     pub(super) findings: Findings,
     pub(super) is_compared: bool,
     /// What a talking card says, once its signature has been checked.
@@ -28,8 +31,9 @@ pub(super) struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn new(profile: &'a Profile, renderer: &'a Renderer) -> Self {
+    pub(super) fn new(profile: &'a Profile, renderer: &'a Renderer, player: Player<'a>) -> Self {
         Self {
+            player,
             profile,
             renderer,
             findings: profile.findings.clone(),
@@ -124,9 +128,14 @@ impl<'a> Inquiry<'a> {
         let claims = Claims::with_credentials(self.profile, recipe.credentials.clone());
         let claims = Claims { has_chosen_robot: recipe.robot, ..claims };
         let moments = moments(claims.credentials.tier, options);
+        // A card that names none of the large fonts was drawn without them.
+        let fonts = &self.renderer.fonts;
+        let uses_large =
+            recipe.extents.is_empty() || recipe.fonts.iter().any(|it| is_large_font(it));
+        let without_large = (!uses_large).then(|| fonts.without_large());
+        let fonts = without_large.as_ref().unwrap_or(fonts);
         let (mut drawings, mut hidden, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for &face in faces {
-            let fonts = &self.renderer.fonts;
             let input = Input { claims: &claims, face, fonts, options, extents: None };
             let mut drawing = design::draw(input);
             findings::require_data(&*drawing)?;
@@ -161,7 +170,8 @@ impl<'a> Inquiry<'a> {
         let scenes = drawings.into_iter().map(|drawing| drawing.scene(moments.len() > 1));
         let scenes = scenes.collect::<Result<Vec<_>>>()?;
         let (scenes, moments, fps) = (&scenes[..], &moments[..], options.fps);
-        let expected = Expected { scenes, moments, fps, text: &text, hidden: &hidden };
+        let expected =
+            Expected { scenes, moments, fps, text: &text, hidden: &hidden, player: self.player };
         if container == Container::Png {
             return expected.compare_png(bytes).map(|()| true);
         }
@@ -254,7 +264,7 @@ pub(super) fn org_not_reached(cause: &Error) -> Error {
 pub(super) fn other_fonts(text: &Placed) -> Error {
     let characters: Vec<String> = text.block.unbundled.iter().map(char::to_string).collect();
     let part = format!(
-        "the text of {} has {}, and this machine lacks the font that drew that, so the text was not compared; the signed text is \"{}\"",
+        "the text of {} has {}, which may have been drawn with a font that is not here, so the text was not compared; the signed text is \"{}\"",
         text.field,
         shorten(&characters.join(" "), 40),
         text.block.lines.join(" ")

@@ -17,6 +17,7 @@ use super::proof::Proof;
 use super::{Renderer, carried};
 use crate::diagnostic::Code;
 use crate::encode::metadata::Container;
+pub use crate::encode::playback::{DecodedVideo, Played, Player};
 use crate::persona::face::{self, Base, FaceFile};
 use crate::profile::findings_on_key;
 use crate::profile::verdict::{Finding, Findings, Judgement};
@@ -79,6 +80,7 @@ pub struct Reader<'a> {
     pub face: Option<&'a FaceFile>,
     /// Where to look first for the persona of a copy.
     pub personas: &'a [KnownPersona],
+    pub player: Player<'a>,
 }
 
 /// Whether a file's first bytes are those of a picture or a video.
@@ -95,7 +97,13 @@ pub fn verify_card(
 ) -> Result<CardCheck> {
     limits::CARD.check(card.len())?;
     let face = face.map(FaceFile::given).transpose()?;
-    let reader = Reader { verifier, renderer, face: face.as_ref(), personas: &[] };
+    let reader = Reader {
+        verifier,
+        renderer,
+        face: face.as_ref(),
+        personas: &[],
+        player: Player::default(),
+    };
     let cards = check(card, Base::Nowhere, reader)?.into_iter();
     cards.min_by_key(|card| card.findings.rank()).ok_or_else(|| refuse("the picture names no one"))
 }
@@ -128,7 +136,7 @@ fn check_original(
     // A file beside the card may have the face's name by chance, which is no fault of the card. So
     // compare the pin with the face that the card shows, not with that file.
     let profile = verifier.verify_with_face(persona, Ok(None));
-    let mut inquiry = Inquiry::new(&profile, renderer);
+    let mut inquiry = Inquiry::new(&profile, renderer, reader.player);
     if profile.verdict() == Verdict::Unsigned {
         // We put a proof only into the card of a signed persona.
         inquiry.findings.add(Finding::Broken, refuse("the card's persona is not signed"));

@@ -9,6 +9,7 @@ use crate::draw::mark::Area;
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene};
 use crate::encode::apng;
 use crate::encode::chunks::{self, Chunk};
+use crate::encode::playback::Player;
 use crate::{Error, Result};
 
 /// JPEG decoders differ by this much between processors. No eye can see it.
@@ -27,6 +28,7 @@ pub(super) struct Expected<'a> {
     pub(super) text: &'a [Area],
     /// Areas that are not compared.
     pub(super) hidden: &'a [Area],
+    pub(super) player: Player<'a>,
 }
 
 pub(super) fn doctored(how: impl std::fmt::Display) -> Error {

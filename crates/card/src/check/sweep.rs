@@ -57,8 +57,14 @@ fn sweep(cards: usize, formats: &[CardFormat], faces: &[Vec<u8>], (widest, longe
         let (text, moments) =
             (small_text(drawing.texts()), moments(claims.credentials.tier, &options));
         let scenes = &[drawing.scene(moments.len() > 1).unwrap()];
-        let expected =
-            Expected { scenes, moments: &moments, fps: options.fps, text: &text, hidden: &[] };
+        let expected = Expected {
+            player: Default::default(),
+            scenes,
+            moments: &moments,
+            fps: options.fps,
+            text: &text,
+            hidden: &[],
+        };
         let case = format!("{format} {} {width} px, tilt {tilt}", claims.credentials.tier);
         let container = Container::of(&card).unwrap();
         let worst = match container {

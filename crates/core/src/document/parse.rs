@@ -56,6 +56,15 @@ fn likely_fix(text: &str, at: usize, cause: &str) -> &'static str {
     }
 }
 
+/// The `[` of a line such as `topics: [space, flight`, if the parser stopped on the next line.
+fn unclosed_bracket(text: &str, at: usize) -> Option<usize> {
+    let above = text[..text[..text.floor_char_boundary(at)].rfind('\n')?].trim_end();
+    let start = above.rfind('\n').map_or(0, |end| end + 1);
+    let bracket = start + above[start..].find(": [").or(above[start..].find(": {"))? + 2;
+    let count = |marks: [char; 2]| text[bracket..].matches(marks).count();
+    (count(['[', '{']) > count([']', '}'])).then_some(bracket)
+}
+
 /// What a node costs once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
 struct Weight {
@@ -127,6 +136,11 @@ impl<'a> Builder<'a> {
                         let message = "not valid YAML or JSON: unclosed quote";
                         let hint = "end the text with the same quote, or remove this one";
                         return Err(self.fault(quote..quote + 1, message, hint));
+                    }
+                    if let Some(bracket) = unclosed_bracket(self.text, at) {
+                        let message = "not valid YAML or JSON: unclosed bracket";
+                        let hint = "close it, or put the text in quotes";
+                        return Err(self.fault(bracket..bracket + 1, message, hint));
                     }
                     let hint = likely_fix(self.text, at, &cause);
                     return Err(self.fault(

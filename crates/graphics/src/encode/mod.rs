@@ -10,7 +10,6 @@ pub mod jpeg;
 pub mod metadata;
 #[cfg(feature = "mp4")]
 pub mod mp4;
-#[cfg(feature = "mp4")]
 pub mod playback;
 pub mod png;
 pub mod svg;

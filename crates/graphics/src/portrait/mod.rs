@@ -62,6 +62,13 @@ pub fn whole(bytes: &[u8], longest: u32) -> Result<Pixmap> {
     Ok(framing::shrunk(&picture, longest as f32).unwrap_or(picture))
 }
 
+/// The middle of the face in a picture, in shares of its width and height.
+pub fn face_place(bytes: &[u8]) -> Result<Option<[f32; 2]>> {
+    let picture = whole(bytes, 2000)?;
+    let middle = faces::find(&picture, None).map(|face| face.middle());
+    Ok(middle.map(|[x, y]| [x / picture.width() as f32, y / picture.height() as f32]))
+}
+
 /// Frames a picture for a card.
 pub fn prepare(bytes: &[u8], options: &Options) -> Result<Portrait> {
     prepare_as(bytes, options, Exports::Recognised)

@@ -80,13 +80,18 @@ pub(super) fn id_for(name: &Value) -> String {
     Answers { name: name.as_str().map(str::to_owned), ..Answers::default() }.id()
 }
 
-/// The starter describes a robot, which is untrue once the face is a picture.
+/// A robot's anchor is untrue of a picture, and a picture's anchor is untrue of a robot.
 fn following_anchor(before: &Value, edits: &[Edit]) -> Option<Edit> {
     let edit_of = |key: &str| edits.iter().rfind(|edit| edit.path == ["face", key]);
     let is_picture = edit_of("ref")?.value.as_str()? != GENERATED;
-    let is_unchosen = before["face"]["anchor"] == ROBOT_ANCHOR && edit_of("anchor").is_none();
+    let (was_picture, anchor) = (before["face"]["ref"] != GENERATED, &before["face"]["anchor"]);
+    let value = match is_picture {
+        true if anchor == ROBOT_ANCHOR => ANCHOR,
+        false if was_picture => ROBOT_ANCHOR,
+        _ => return None,
+    };
     let path = vec!["face".to_owned(), "anchor".to_owned()];
-    (is_picture && is_unchosen).then(|| Edit { path, value: ANCHOR.into(), origins: Vec::new() })
+    edit_of("anchor").is_none().then(|| Edit { path, value: value.into(), origins: Vec::new() })
 }
 
 /// A new name brings a new id, until someone has chosen the id, saved it or signed it.

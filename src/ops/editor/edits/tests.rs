@@ -139,5 +139,7 @@ fn a_picture_ends_the_starters_talk_of_a_robot_and_leaves_ones_own_anchor() {
     assert!(!set(&starter, "face.ref", json!("me.jpg")).contains("friendly robot"));
     assert!(set(&starter, "face.ref", json!("generated")).contains("friendly robot"));
     let own = set(&starter, "face.anchor", json!("flat cap"));
-    assert!(set(&own, "face.ref", json!("me.jpg")).contains("flat cap"));
+    let pictured = set(&own, "face.ref", json!("me.jpg"));
+    assert!(pictured.contains("flat cap"));
+    assert!(set(&pictured, "face.ref", json!("generated")).contains("friendly robot"));
 }

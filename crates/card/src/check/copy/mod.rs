@@ -55,7 +55,7 @@ pub struct CopyCheck {
 
 /// One result for each card in the file, from the top of the picture to the bottom.
 pub(super) fn check(file: &[u8], reader: Reader<'_>) -> Result<Vec<CardCheck>> {
-    let mut pictures = Pictures::open(file)?;
+    let mut pictures = Pictures::open(file, reader.player)?;
     let codes = pictures.as_mut().map_or_else(Vec::new, |pictures| {
         let codes = qr::read(pictures.first());
         // A dark mode may have inverted a screenshot.
@@ -219,8 +219,7 @@ impl Card<'_> {
             }
             decoded += 1;
             if seen.len() > self.most_frames || decoded > 10 * self.most_frames {
-                let message = format!("the frames after the first {}", decoded - 1);
-                worst.0.doubt(Error::rejected(message).with_hint("check a shorter clip"));
+                worst.0.doubt(later_frames(decoded - 1));
                 return false;
             } else if seen.contains(&digest(frame)) {
                 return true;
@@ -240,7 +239,10 @@ impl Card<'_> {
             }
             outcome.is_ok() && worst.0.differences.is_empty()
         });
-        played.and(outcome).map(|()| worst)
+        if !played? {
+            worst.0.doubt(later_frames(decoded));
+        }
+        outcome.map(|()| worst)
     }
 
     /// Where this card's QR code is in a frame. If it cannot be read, it is where it was `before`.
@@ -250,6 +252,11 @@ impl Card<'_> {
         let moved = |place: &Perspective| distance(origin(*place), origin(before)) as u32;
         codes.map(|code| code.place).min_by_key(moved).unwrap_or(before)
     }
+}
+
+fn later_frames(compared: usize) -> Error {
+    Error::rejected(format!("the frames after the first {compared}"))
+        .with_hint("check a shorter clip")
 }
 
 fn differs(differences: &[Difference]) -> Error {

@@ -9,6 +9,7 @@ use tiny_skia::Pixmap;
 use crate::draw::mark;
 use crate::draw::scene::Pixels;
 use crate::encode::metadata::Container;
+use crate::encode::playback::{Played, Player};
 use crate::{Error, Result, decode, limits, portrait};
 
 /// The smallest QR code has this many modules on a side.
@@ -21,7 +22,8 @@ pub(super) struct Pictures<'a> {
     file: &'a [u8],
     /// Upright and premultiplied.
     first: Pixmap,
-    is_video: bool,
+    /// For a video.
+    player: Option<Player<'a>>,
     is_animated: bool,
     /// What the file shows or plays besides its pictures.
     pub(super) unchecked: Option<Error>,
@@ -38,15 +40,14 @@ fn pixels_of(pixmap: &Pixmap) -> Pixels<'_> {
 
 impl<'a> Pictures<'a> {
     /// `None` for a picture that is too small to hold a QR code.
-    pub(super) fn open(file: &'a [u8]) -> Result<Option<Self>> {
-        let still =
-            |first| Self { file, first, is_video: false, is_animated: false, unchecked: None };
+    pub(super) fn open(file: &'a [u8], player: Player<'a>) -> Result<Option<Self>> {
+        let still = |first| Self { file, first, player: None, is_animated: false, unchecked: None };
         #[cfg(feature = "mp4")]
         if let Some((converted, _)) = portrait::convert::to_drawable(file)? {
             return Ok(Some(still(portrait::whole(&converted, u32::MAX)?)));
         }
         if is_video(file) || Container::of(file) == Some(Container::Svg) {
-            return Self::open_video(file).map(Some);
+            return Self::open_video(file, player).map(Some);
         }
         let mut decoder = decode::open(file)?;
         let (width, height) = decoder.dimensions();
@@ -74,23 +75,27 @@ impl<'a> Pictures<'a> {
         Ok(first.map(|first| Self { is_animated: true, unchecked, ..still(first) }))
     }
 
-    fn open_video(file: &'a [u8]) -> Result<Self> {
-        #[cfg(feature = "mp4")]
+    fn open_video(file: &'a [u8], player: Player<'a>) -> Result<Self> {
         if is_video(file) {
-            use crate::encode::playback;
             let mut first = None;
-            playback::each_picture(file, &mut |frame| {
+            player.each_picture(file, &mut |frame| {
                 let size = tiny_skia::IntSize::from_wh(frame.width as u32, frame.height() as u32);
                 first =
                     size.and_then(|it| Pixmap::from_vec(frame.pixels.as_flattened().into(), it));
                 false
             })?;
             if let Some(first) = first {
-                let unchecked = (!playback::is_picture_alone(file)).then(|| {
+                let unchecked = (!player.is_picture_alone(file)).then(|| {
                     Error::rejected("the video's sound or other tracks, which no signature covers")
                         .with_hint("check a screenshot of it, or ask for a card without sound")
                 });
-                return Ok(Self { file, first, is_video: true, is_animated: true, unchecked });
+                return Ok(Self {
+                    file,
+                    first,
+                    player: Some(player),
+                    is_animated: true,
+                    unchecked,
+                });
             }
         }
         let kind = if is_video(file) { "video cannot be played here, and" } else { "SVG" };
@@ -114,14 +119,13 @@ impl<'a> Pictures<'a> {
 
     /// Passes on each frame of an animation. That includes the first, since the first frame of an
     /// APNG need not be the picture that [`Self::first`] gives.
-    pub(super) fn each_frame(&self, take: Take<'_>) -> Result<()> {
-        if self.is_video {
-            #[cfg(feature = "mp4")]
-            if let crate::encode::playback::Played::Unreadable(why) =
-                crate::encode::playback::each_picture(self.file, take)?
-            {
-                return Err(decode::damaged(&why));
-            }
+    /// Returns false if a video's last frames were not decoded.
+    pub(super) fn each_frame(&self, take: Take<'_>) -> Result<bool> {
+        if let Some(player) = self.player {
+            return match player.each_picture(self.file, take)? {
+                Played::Unreadable(why) => Err(decode::damaged(&why)),
+                played => Ok(matches!(played, Played::Whole)),
+            };
         } else if self.is_animated {
             let damaged = |cause| decode::damaged(&cause);
             for frame in frames(self.file).map_err(damaged)?.into_iter().flatten() {
@@ -131,7 +135,7 @@ impl<'a> Pictures<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{FontContext, FontFamily, FontFamilyName};
 
+use super::large_fonts::LargeFont;
 use super::script::Region;
 use crate::{Error, Result};
 
@@ -82,6 +83,7 @@ pub struct FontChoice<'a> {
     uses_system: bool,
 }
 
+#[derive(Clone)]
 pub struct Fonts {
     /// The bundled fonts, then the user's.
     own: Collection,
@@ -93,6 +95,7 @@ pub struct Fonts {
     /// fonts are switched off.
     with_system: Option<OnceLock<Collection>>,
     sources: SourceCache,
+    pub(super) uses_large: bool,
 }
 
 impl Default for Fonts {
@@ -105,9 +108,7 @@ impl Fonts {
     pub fn new() -> Self {
         let mut own = Collection::new(CollectionOptions { shared: false, system_fonts: false });
         for &(family, bytes) in BUNDLED {
-            let renamed =
-                FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() };
-            own.register_fonts(Blob::new(Arc::new(bytes)), Some(renamed));
+            register(&mut own, family, bytes);
         }
         Self {
             own,
@@ -116,11 +117,17 @@ impl Fonts {
             checksums: Vec::new(),
             with_system: cfg!(feature = "system-fonts").then(OnceLock::new),
             sources: SourceCache::new_shared(),
+            uses_large: true,
         }
     }
 
     pub fn decline_system(&mut self) {
         self.with_system = None;
+    }
+
+    /// These fonts without the large ones, for drawing a card again that was made without them.
+    pub fn without_large(&self) -> Self {
+        Self { uses_large: false, ..self.clone() }
     }
 
     /// `name` is what an error calls the font.
@@ -170,9 +177,12 @@ impl Fonts {
         &self,
         typeface: Typeface,
         outside: Option<Region>,
+        large: &[LargeFont],
         emoji_first: bool,
     ) -> FontFamily<'_> {
-        let emoji = || self.users_emoji.iter().map(String::as_str).chain(EMOJI);
+        let bundled_emoji = large.contains(&LargeFont::EMOJI).then(|| LargeFont::EMOJI.family());
+        let emoji =
+            || self.users_emoji.iter().map(String::as_str).chain(bundled_emoji).chain(EMOJI);
         let mut names: Vec<&str> = emoji().filter(|_| emoji_first).collect();
         names.push(typeface.family());
         names.extend(FALLBACKS);
@@ -186,6 +196,7 @@ impl Fonts {
             names.extend(
                 ours.into_iter()
                     .chain(others)
+                    .chain(large.iter().filter(|&&it| it != LargeFont::EMOJI).map(|it| it.family()))
                     .chain(emoji())
                     .chain(region.families().iter().copied())
                     .chain(SYMBOLS),
@@ -195,7 +206,12 @@ impl Fonts {
     }
 }
 
-/// The name and checksum of a font, unless it is a bundled one.
+pub(super) fn register(collection: &mut Collection, family: &str, bytes: &'static [u8]) {
+    let renamed = FontInfoOverride { family_name: Some(family), ..FontInfoOverride::default() };
+    collection.register_fonts(Blob::new(Arc::new(bytes)), Some(renamed));
+}
+
+/// The name and checksum of a font, unless it is one of the small bundled ones.
 pub(super) fn borrowed_name(bytes: &[u8], font: &skrifa::FontRef<'_>) -> Option<String> {
     use skrifa::MetadataProvider;
     use skrifa::raw::TableProvider;

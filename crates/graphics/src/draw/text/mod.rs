@@ -2,6 +2,7 @@
 
 mod fonts;
 mod glyphs;
+mod large_fonts;
 mod script;
 mod shape;
 
@@ -13,6 +14,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 pub use self::fonts::{Fonts, Typeface};
 use self::glyphs::Glyphs;
+pub use self::large_fonts::{fetched, is_large_font};
 pub use self::script::{Region, font_advice};
 use self::shape::{EM, Shaped, Shaper};
 use super::mark::{Ink, Mark};
@@ -71,13 +73,13 @@ pub struct Block {
     /// The lines as they were broken.
     pub lines: Vec<String>,
     pub is_cut: bool,
-    /// The text needs fonts that are not bundled, so it may look different on another machine.
+    /// The text needs more than the small bundled fonts, so its size goes into the proof.
     pub needs_unbundled_font: bool,
     /// The characters that need fonts which are not bundled.
     pub unbundled: BTreeSet<char>,
     /// Characters that no font has.
     pub missing: BTreeSet<char>,
-    /// The name and checksum of each font that was used and is not bundled.
+    /// The name and checksum of each font that was used, other than the small bundled ones.
     pub borrowed: BTreeSet<String>,
 }
 

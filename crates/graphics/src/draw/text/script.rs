@@ -91,12 +91,23 @@ fn is_katakana(c: char) -> bool {
     matches!(c, '\u{30a1}'..='\u{30fa}' | '\u{30fc}')
 }
 
-fn is_hangul(c: char) -> bool {
+pub(super) fn is_hangul(c: char) -> bool {
     matches!(c, '\u{ac00}'..='\u{d7a3}')
 }
 
 fn is_han(c: char) -> bool {
     matches!(c, '\u{3005}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// This includes the punctuation and the full-width forms that go with them.
+pub(super) fn is_han_or_kana(c: char) -> bool {
+    is_han(c)
+        || matches!(c, '\u{3000}'..='\u{33ff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}')
+}
+
+/// Symbols such as ✨ are emoji too, when no text font has them.
+pub(super) fn may_be_emoji(c: char) -> bool {
+    matches!(c, '\u{2100}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }
 
 fn is_pictograph(c: char) -> bool {
@@ -119,7 +130,7 @@ pub(super) fn is_spaceable(text: &str) -> bool {
 
 /// What to install to get a character.
 pub fn font_advice(c: char) -> &'static str {
-    if is_han(c) || is_hangul(c) || matches!(c, '\u{3000}'..='\u{30ff}' | '\u{ff00}'..='\u{ffef}') {
+    if is_han_or_kana(c) || is_hangul(c) {
         "Noto Sans CJK (Debian: fonts-noto-cjk)"
     } else if is_pictograph(c) || matches!(c, '\u{2600}'..='\u{27bf}' | '\u{2b50}') {
         "Noto Color Emoji (Debian: fonts-noto-color-emoji)"

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use parley::{FontContext, FontWeight, Layout, LayoutContext, OverflowWrap, StyleProperty};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Fonts, Region, Style, script};
+use super::large_fonts::LargeFont;
+use super::{Fonts, Region, Style, fonts, script};
 
 /// Text is shaped once at this size, and scaled to each size that is tried.
 pub(super) const EM: f32 = 100.0;
@@ -54,30 +55,56 @@ impl<'a> Shaper<'a> {
 
     pub(super) fn shape(&mut self, text: &str, style: &Style) -> Shaped {
         let wants_colour = text.graphemes(true).any(script::is_emoji);
-        let bundled = self.attempt(text, style, Reach::Bundled);
+        let bundled = self.attempt(text, style, Reach::Bundled, &[]);
         if !wants_colour && bundled.missing().is_empty() {
             return bundled;
         }
-        let own = self.attempt(text, style, Reach::Own);
-        if (!wants_colour || self.fonts.has_emoji()) && own.missing().is_empty() {
-            return own;
+        let mut large = Vec::new();
+        let has_colour =
+            self.fonts.has_emoji() || wants_colour && self.add(LargeFont::EMOJI, &mut large);
+        // One font is added at a time, so that a browser fetches only those that the text needs.
+        loop {
+            let own = self.attempt(text, style, Reach::Own, &large);
+            let missing = own.missing();
+            if (!wants_colour || has_colour) && missing.is_empty() {
+                return own;
+            }
+            let is_bold = style.typeface.weight() > 400.0;
+            let next = LargeFont::candidates(&missing, self.region, is_bold)
+                .find(|it| !large.contains(it));
+            if !next.is_some_and(|font| self.add(font, &mut large)) {
+                break;
+            }
         }
         self.with_system = self.with_system.take().or_else(|| self.fonts.with_system());
-        self.attempt(text, style, Reach::System)
+        self.attempt(text, style, Reach::System, &large)
+    }
+
+    /// Adds a font to a list if it is at hand, and says whether it did.
+    fn add(&self, font: LargeFont, large: &mut Vec<LargeFont>) -> bool {
+        let is_at_hand = self.fonts.uses_large && font.bytes().is_some();
+        large.extend(is_at_hand.then_some(font));
+        is_at_hand
     }
 
     /// The characters that the bundled fonts lack, plus all emoji, since no bundled font has
     /// colour.
     pub(super) fn unbundled(&mut self, text: &str, style: &Style) -> BTreeSet<char> {
         let emoji = text.graphemes(true).filter(|cluster| script::is_emoji(cluster));
-        let mut characters = self.attempt(text, style, Reach::Bundled).missing();
+        let mut characters = self.attempt(text, style, Reach::Bundled, &[]).missing();
         characters.extend(emoji.filter_map(|cluster| cluster.chars().next()));
         characters
     }
 
-    fn attempt(&mut self, text: &str, style: &Style, reach: Reach) -> Shaped {
+    fn attempt(&mut self, text: &str, style: &Style, reach: Reach, large: &[LargeFont]) -> Shaped {
         let context =
             self.with_system.as_mut().filter(|_| reach == Reach::System).unwrap_or(&mut self.own);
+        for font in large {
+            if let (None, Some(bytes)) = (context.collection.family_id(font.family()), font.bytes())
+            {
+                fonts::register(&mut context.collection, font.family(), bytes);
+            }
+        }
         let region = self.region;
         let outside = (reach != Reach::Bundled).then_some(region);
         let keep_phrases =
@@ -87,6 +114,7 @@ impl<'a> Shaper<'a> {
         builder.push_default(StyleProperty::FontFamily(self.fonts.stack(
             style.typeface,
             outside,
+            large,
             false,
         )));
         builder.push_default(StyleProperty::FontSize(EM));
@@ -100,7 +128,7 @@ impl<'a> Shaper<'a> {
             .filter(|(_, cluster)| outside.is_some() && script::is_emoji(cluster))
         {
             builder.push(
-                StyleProperty::FontFamily(self.fonts.stack(style.typeface, outside, true)),
+                StyleProperty::FontFamily(self.fonts.stack(style.typeface, outside, large, true)),
                 at..at + cluster.len(),
             );
             // Letter spacing would break the ligatures that form flag and family emoji.
@@ -111,9 +139,13 @@ impl<'a> Shaper<'a> {
             let mut start = 0;
             for run in text.as_bytes().chunk_by(|a, b| a.is_ascii() == b.is_ascii()) {
                 if run[0].is_ascii() && run.iter().any(u8::is_ascii_graphic) {
+                    // The digit of 1️⃣ must keep the style of the rest of that emoji.
+                    let end = start + run.len();
+                    let is_keycap =
+                        large.contains(&LargeFont::EMOJI) && text[end..].starts_with('\u{fe0f}');
                     builder.push(
                         StyleProperty::FontFeatures("\"calt\" 0".into()),
-                        start..start + run.len(),
+                        start..end - usize::from(is_keycap),
                     );
                 }
                 start += run.len();

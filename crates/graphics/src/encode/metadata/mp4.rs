@@ -54,6 +54,21 @@ pub fn has_sound(mp4: &[u8]) -> bool {
     handlers(mp4, b"soun") > 0
 }
 
+/// Whether the header of the film or of a track has a matrix that turns, scales or moves it.
+fn is_turned(index: &[u8]) -> bool {
+    const UPRIGHT: [u32; 9] = [1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30];
+    (0..index.len()).any(|at| {
+        // A header of version 0 has a fixed size, and version 1 has 12 more bytes before the matrix.
+        let matrix = match index[at..] {
+            [0, 0, 0, _, b't', b'k', b'h', b'd', version, ..] => 48 + 12 * usize::from(version),
+            [0, 0, 0, _, b'm', b'v', b'h', b'd', version, ..] => 44 + 12 * usize::from(version),
+            _ => return false,
+        };
+        index.get(at + matrix..at + matrix + 36)
+            != Some(UPRIGHT.map(u32::to_be_bytes).as_flattened())
+    })
+}
+
 pub(super) fn unexpected_part(mp4: &[u8]) -> Option<String> {
     let (boxes, rest) = boxes(mp4);
     let is_harmless = |&(kind, data): &(&[u8], &[u8])| {
@@ -71,6 +86,7 @@ pub(super) fn unexpected_part(mp4: &[u8]) -> Option<String> {
         (video != 1 || all != video + sound + tags, "another track"),
         (has(b"covr"), "a cover picture"),
         (has(b"clap"), "a crop"),
+        (index(mp4).any(is_turned), "a rotation"),
     ];
     parts.into_iter().find_map(|(is_there, part)| is_there.then(|| part.to_owned()))
 }

@@ -3,18 +3,12 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::process::Command;
 
-use super::ffmpeg;
+use super::Played;
 use crate::draw::scene::Pixels;
+use crate::encode::ffmpeg;
 use crate::system::files::{self, Keep};
 use crate::system::process::{self, Scratch};
 use crate::{Error, Result, limits};
-
-pub enum Played {
-    Whole,
-    /// With ffmpeg's complaint.
-    Unreadable(String),
-    NoFfmpeg,
-}
 
 /// How ffmpeg reads our own MP4: as H.264, ignoring any edit that would hide frames.
 const ORIGINAL: &str = "-xerror -f mp4 -ignore_editlist 1 -c:v h264";
@@ -34,7 +28,7 @@ fn command(video: &[u8], input: &str, scratch: &Scratch, most_pixels: u64) -> Re
 
 /// Passes each frame to `take` as RGBA, and stops at the first error. If the video is not the given
 /// size, the frames are noise.
-pub fn each_frame(
+pub(super) fn each_frame(
     mp4: &[u8],
     (width, height): (u32, u32),
     mut take: impl FnMut(&[u8]) -> Result<()> + Send,
@@ -67,13 +61,13 @@ fn play(
         Ok((_, Err(refusal))) => Err(refusal),
         Ok((finished, Ok(true))) if finished.success => Ok(Played::Whole),
         Ok((finished, _)) => Ok(Played::Unreadable(finished.complaint())),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Played::NoFfmpeg),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Played::NoDecoder),
         Err(cause) => Err(Error::io(format!("cannot run ffmpeg: {cause}"))),
     }
 }
 
 /// Passes each frame of a video of any size to `take`, for as long as `take` returns true.
-pub fn each_picture(
+pub(super) fn each_picture(
     video: &[u8],
     take: &mut (dyn FnMut(Pixels<'_>) -> bool + Send),
 ) -> Result<Played> {
@@ -105,7 +99,7 @@ pub fn each_picture(
 }
 
 /// Whether a video has one track of pictures, and no sound, subtitles or other pictures.
-pub fn is_picture_alone(video: &[u8]) -> bool {
+pub(super) fn is_picture_alone(video: &[u8]) -> bool {
     const LIST: &str = "-map 0:v? -map 0:a? -map 0:s? -c copy -f streamhash -hash crc32 pipe:1";
     let tracks = || {
         let scratch = Scratch::new().ok()?;
