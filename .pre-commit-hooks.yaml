@@ -1,4 +1,4 @@
-# Building needs Rust 1.95 and a C compiler. See docs/ci.md to use an installed binary.
+# Building needs Rust 1.94 and a C compiler. See docs/reference/ci.md to use an installed binary.
 - id: openagent-validate
   name: Validate OpenAgent personas
   description: Check persona files against the OpenAgent standard.

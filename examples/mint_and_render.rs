@@ -1,4 +1,4 @@
-//! The README's example: mints a persona with a throwaway key, renders its card and verifies it.
+//! Mints a persona with a throwaway key, renders its card and verifies it.
 //!
 //! `cargo run --example mint_and_render`
 
@@ -16,10 +16,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 #[test]
-fn it_runs_and_is_what_the_readme_shows() {
+fn it_runs() {
     main().unwrap();
-    let shown = include_str!("../README.md").split("```rust").nth(1).unwrap();
-    for line in shown.split("```").next().unwrap().lines() {
-        assert!(include_str!("mint_and_render.rs").contains(line), "{line}");
-    }
 }

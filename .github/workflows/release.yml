@@ -39,7 +39,7 @@ jobs:
           program/openagent conformance
           program/openagent verify --strict tests/fixtures/cards/layout-2.png
           tar -czf "out/openagent-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C program .
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: out
@@ -54,7 +54,7 @@ jobs:
           mkdir out
           npm pack ./target/npm --pack-destination out
           tar -czf out/openagent-site.tar.gz -C target/site .
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: web
           path: out
@@ -66,7 +66,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:

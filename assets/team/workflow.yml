@@ -39,8 +39,9 @@ jobs:
           git diff --cached --quiet && exit 0
           git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' commit -m 'Sync the team'
           git push
-      # Later versions leave out hidden folders, and the organisation's document may be in .well-known.
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: SITE
-      - uses: actions/deploy-pages@v4
+          # The organisation's document may be in .well-known.
+          include-hidden-files: true
+      - uses: actions/deploy-pages@v5

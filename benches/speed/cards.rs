@@ -85,7 +85,7 @@ pub fn compare(bench: &Bench, persona: &Path, against: Option<&[String]>) {
             [time(floor), format!("{:.2}", ours.div_duration_f64(floor))]
         }));
         cells.extend(theirs.map_or(Default::default(), |theirs| {
-            [time(theirs), their_size, format!("{:.1}×", theirs.div_duration_f64(ours))]
+            [time(theirs), their_size, format!("{:.2}×", theirs.div_duration_f64(ours))]
         }));
         row(&cells);
     }

@@ -59,6 +59,35 @@ pub fn scale(bench: &Bench) {
     }
 }
 
+/// A fleet of stills and a gallery, in turns with another build of this tool.
+pub fn compare(bench: &Bench, other: &[String]) {
+    const AGENTS: u64 = 60;
+    table(&["Job, for 60 agents", "Ours", "Size of one", "Other build", "Its size", "Faster by"]);
+    let cast = cast(bench, AGENTS as usize);
+    for job in ["card --static --out-dir", "gallery -o"] {
+        let line = format!("{job} fleet {cast} --no-registry");
+        let run = |mut command| {
+            let (time, size) = (once(&mut command), size_of(&bench.path("fleet")));
+            std::fs::remove_dir_all(bench.path("fleet")).expect("the cards are removed");
+            (time, format!("{} KB", size / AGENTS / 1000))
+        };
+        let (mut ours, mut theirs): (Vec<_>, Vec<_>) =
+            (0..3).map(|_| (run(bench.ours(&line)), run(bench.command(other, &line)))).unzip();
+        ours.sort();
+        theirs.sort();
+        let ((ours, our_size), (theirs, their_size)) = (ours.remove(1), theirs.remove(1));
+        let ratio = format!("{:.2}×", theirs.div_duration_f64(ours));
+        row(&[job.to_owned(), time(ours), our_size, time(theirs), their_size, ratio]);
+    }
+}
+
+fn size_of(path: &Path) -> u64 {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flatten().map(|entry| size_of(&entry.path())).sum(),
+        Err(_) => path.metadata().map_or(0, |file| file.len()),
+    }
+}
+
 pub fn rest(bench: &Bench, persona: &Path) {
     table(&["Job", "Time"]);
     let report = |job: &str, duration| row(&[job.to_owned(), time(duration)]);

@@ -4,6 +4,7 @@
 //!
 //! The sections are `cards`, `verify`, `copies`, `memory`, `portraits`, `fleets`, `posters`, `talking`, `teams`, `apply` and `rest`;
 //! all run by default. `--against` names another OpenAgent tool, which is given the same arguments in the same run.
+//! If that is another build of this tool, name the section `builds` to compare a fleet and a gallery too.
 
 mod cards;
 mod copies;
@@ -27,8 +28,8 @@ fn main() {
         match argument.as_str() {
             "--persona" => persona = arguments.next().expect("--persona takes a file").into(),
             "--against" => against = arguments.next().and_then(|command| shlex::split(&command)),
-            "cards" | "verify" | "copies" | "memory" | "portraits" | "fleets" | "posters"
-            | "talking" | "teams" | "apply" | "rest" => sections.push(argument),
+            "builds" | "cards" | "verify" | "copies" | "memory" | "portraits" | "fleets"
+            | "posters" | "talking" | "teams" | "apply" | "rest" => sections.push(argument),
             other => panic!("unknown argument {other}; see the top of benches/speed/main.rs"),
         }
     }
@@ -37,6 +38,9 @@ fn main() {
         |section: &str| sections.is_empty() || sections.iter().any(|named| named == section);
     if wanted("cards") {
         cards::compare(&bench, &persona, against.as_deref());
+    }
+    if let Some(other) = against.as_deref().filter(|_| sections.iter().any(|it| it == "builds")) {
+        fleets::compare(&bench, other);
     }
     if wanted("verify") {
         cards::verify(&bench, &persona);

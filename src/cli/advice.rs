@@ -69,7 +69,7 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         Code::NotADid => format!("{hint}; `openagent address FILE` prints it"),
         Code::NotAPublicKey => format!("{hint}, such as `openagent keygen` writes"),
         Code::NotAPrivateKey => format!("{hint}, the .key file of `openagent keygen`"),
-        Code::NoHandle => "pass --handle NAME".to_owned(),
+        Code::NoHandle => "pass its id with --handle ID".to_owned(),
         Code::NoSuchKey => "`openagent keys` lists them".to_owned(),
         Code::SeveralKeys => format!("{hint}; `openagent keys` lists them"),
         Code::KeyNotHeld => format!(
@@ -129,7 +129,7 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
             "`openagent registry remove` it first, if it is to change hands".to_owned()
         }
         Code::SlugNotServed if found.hint.is_none() => {
-            "`openagent registry` shows the state of each source".to_owned()
+            "`openagent registry` shows the state of each registry".to_owned()
         }
         Code::NotAttested => {
             "have the organisation run `openagent org attest` on this persona".to_owned()
@@ -138,7 +138,9 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
             format!("the holder of the agent's key runs {}", on_file("mint"))
         }
         Code::PromptChanged | Code::PromptNotPinned => {
-            format!("{hint} with `openagent sync`, or with `import --mint` and `apply`")
+            format!(
+                "{hint} with `openagent sync`, or with `openagent import SOURCE --mint` and then `openagent apply FOLDER`"
+            )
         }
         Code::NotANonce => "`openagent handshake challenge` makes one".to_owned(),
         Code::NotAParty => "choose the signer with --as ID".to_owned(),

@@ -68,10 +68,9 @@ impl Batch {
                 printer.lock().unwrap_or_else(PoisonError::into_inner).accept(index, report);
             }
         };
-        let jobs = self
-            .jobs
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get);
+        // A slow job waits at times for its parts on other threads, and one job more fills those gaps.
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.map_or(cores + usize::from(self.progress), NonZeroUsize::get);
         std::thread::scope(|scope| {
             for _ in 1..jobs.min(inputs.all.len()) {
                 scope.spawn(work);

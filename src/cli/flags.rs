@@ -38,7 +38,7 @@ pub(super) struct RegistryFlags {
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Fonts")]
 pub(super) struct FontFlags {
-    /// A font for characters that the bundled ones lack, such as CJK or emoji (repeatable)
+    /// A font for characters that the bundled ones lack, such as Tamil (repeatable)
     #[arg(long, value_name = "FILE")]
     font: Vec<PathBuf>,
     /// Never use a system font, so that every machine gives the same bytes

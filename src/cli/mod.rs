@@ -31,7 +31,7 @@ use crate::Error;
 Examples:
   openagent init                      write a persona
   openagent card nova.persona.yaml    give it an identity, and render its card
-  openagent verify nova.card.png      check a card that someone sent
+  openagent verify nova.card.mp4      check a card that someone sent
 
 Exit codes: 0 success, 1 a negative verdict, 2 a usage or I/O error."
 )]
@@ -51,7 +51,8 @@ pub fn main() -> ExitCode {
         let format = if wants_json() { Format::Json } else { Format::Text };
         return Report::failure(&refusal, None).print(format).into();
     }
-    let cli = match Cli::try_parse() {
+    // Windows leaves `*.persona.yaml` for the program to expand.
+    let cli = match Cli::try_parse_from(wild::args_os()) {
         Ok(cli) => cli,
         Err(refusal) => {
             // Parsed again, so that a command that runs does not pay for laying out the help.

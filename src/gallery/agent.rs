@@ -25,7 +25,6 @@ pub(crate) struct Agent {
     pub(crate) rank: Rank,
     /// Its folder within the site, ending in a slash.
     pub(super) folder: String,
-    pub(super) has_tilts: bool,
     /// The pages of its former ids.
     pub(super) former_pages: Vec<String>,
     /// Its signature, if that verifies.
@@ -128,7 +127,6 @@ impl Agent {
             rank,
             folder,
             former_pages: slug.former_paths("index.html").collect(),
-            has_tilts: site.has_tilts(profile.tier()),
             view,
         }
     }

@@ -284,9 +284,10 @@ fn is_gallery_file(path: &str) -> bool {
             [
                 "index.html",
                 "card.png",
-                "thumb.jpg",
+                super::THUMBNAIL,
                 "og.jpg",
-                super::TILTS,
+                // An earlier release wrote this, and a rebuild removes it.
+                "tilts.jpg",
                 super::RECEIPTS,
                 super::CLIP,
                 super::ANIMATION,

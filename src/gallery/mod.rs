@@ -30,14 +30,11 @@ use crate::system::net::web_url;
 use crate::trust::org::{OrgDocument, WebDid};
 use crate::{CardFormat, CardOptions, Design, Error, Persona, Profile, Result, Tier};
 
-const THUMBNAIL_WIDTH: u32 = 360;
-/// The card at many tilts, which its page blends between.
-const TILTS: &str = "tilts.jpg";
+pub(crate) const THUMBNAIL: &str = "thumb.jpg";
+pub(crate) const THUMBNAIL_WIDTH: u32 = 360;
 /// Holds a digest of what the posters show.
 pub(crate) const POSTERS_RECORD: &str = "assets/posters.txt";
 const ANIMATION: &str = "card.webp";
-/// The widest that the page shows the card. Its cells end where JPEG's blocks do.
-const TILTS_WIDTH: u32 = 480;
 
 pub(crate) struct Site {
     title: String,
@@ -75,11 +72,6 @@ impl Site {
         Registry::of(profile, verifier, (out, self.base_url.as_ref()))
     }
 
-    /// Whether the card of this tier has materials that answer a tilt.
-    fn has_tilts(&self, tier: Tier) -> bool {
-        self.design.abilities().tilts && crate::card::moves(tier)
-    }
-
     fn has_animation(&self, tier: Tier) -> bool {
         self.has_animations && crate::card::moves(tier)
     }
@@ -104,22 +96,16 @@ impl Site {
         self.design.abilities().links_to_page && could_open(&url) && could_open(front)
     }
 
-    /// Each picture that an agent of this tier has, by its name in the agent's folder.
+    /// Each picture that is drawn for an agent of this tier, by its name in the agent's folder.
     pub(crate) fn pictures(&self, tier: Tier) -> Vec<(&'static str, CardOptions)> {
         let options = |format| CardOptions::new(format).design(self.design);
-        let mut pictures = vec![
-            ("card.png", options(CardFormat::Png)),
-            ("thumb.jpg", options(CardFormat::Jpeg).width(THUMBNAIL_WIDTH).without_proof()),
-        ];
+        let mut pictures = vec![("card.png", options(CardFormat::Png))];
         // A link preview needs an absolute address.
         pictures.extend(
             self.base_url
                 .as_ref()
                 .map(|_| ("og.jpg", options(CardFormat::Jpeg).og().without_proof())),
         );
-        let mut tilts = options(CardFormat::Jpeg).width(TILTS_WIDTH).without_proof();
-        tilts.tilt_grid = true;
-        pictures.extend(self.has_tilts(tier).then_some((TILTS, tilts)));
         pictures.extend(self.has_animation(tier).then(|| (ANIMATION, options(CardFormat::Webp))));
         pictures
     }
@@ -133,7 +119,7 @@ impl Site {
             .pictures(Tier::Mythical)
             .iter()
             .map(|(name, _)| *name)
-            .chain(["index.html", CLIP])
+            .chain(["index.html", THUMBNAIL, CLIP])
             .collect();
         for (persona, slug) in personas.iter().zip(slugs) {
             files.extend(names.iter().map(|name| slug.path(name)));
@@ -154,8 +140,7 @@ impl Site {
         });
         for agent in &agents {
             let has = |key: &str| !agent.view[key].is_null();
-            let files =
-                [(TILTS, agent.has_tilts), (ANIMATION, has("animation")), (CLIP, has("clip"))];
+            let files = [(ANIMATION, has("animation")), (CLIP, has("clip"))];
             for (name, _) in files.into_iter().filter(|(_, is_there)| !is_there) {
                 folder.unplan(&format!("{}{name}", agent.folder));
             }

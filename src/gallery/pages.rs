@@ -11,8 +11,7 @@ use super::agent::Agent;
 use super::arrows::Router;
 use super::layout::{self, Group};
 use super::ties::{Kind, Tie, Ties};
-use super::{Site, SiteFolder, TILTS};
-use crate::card::TILT_GRID;
+use super::{Site, SiteFolder};
 use crate::profile::rank::Rank;
 use crate::text::{count, escape_markup, one_line, shorten};
 use crate::{Error, Result};
@@ -35,13 +34,7 @@ pub(super) const ASSETS: [(&str, &str); 3] = [
     ),
     (
         "assets/gallery.js",
-        asset!(
-            "tilt.js",
-            "gallery/gallery.js",
-            "gallery/filters.js",
-            "gallery/scanned.js",
-            "gallery/materials.js"
-        ),
+        asset!("tilt.js", "gallery/gallery.js", "gallery/filters.js", "gallery/scanned.js"),
     ),
     ("assets/icon.svg", asset!("icon.svg")),
 ];
@@ -172,7 +165,6 @@ impl Pages<'_> {
             agent => self.views[node].clone(),
             previous => node.checked_sub(1).and_then(shown),
             next => shown(node + 1),
-            tilts => agent.has_tilts.then(|| context! { file => TILTS, columns => TILT_GRID.0, rows => TILT_GRID.1 }),
             circles,
             snippet,
         };

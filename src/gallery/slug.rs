@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::card::check::copy::find::proof_path;
-use crate::identity::keystore::file_stem;
+use crate::identity::keystore::{file_stem, is_windows_device};
 use crate::trust::provenance;
 use crate::{Did, Persona};
 
@@ -36,7 +36,11 @@ impl Slug {
             let id = personas[at].id();
             let count = *uses.entry(id).and_modify(|count| *count += 1).or_insert(1);
             let is_bare = count == 1 && !is_windows_device(id);
-            let text = if is_bare { file_stem(id) } else { format!("{}_{count}", file_stem(id)) };
+            let text = if is_bare {
+                file_stem(id)
+            } else {
+                format!("{}_{count}", file_stem(id).trim_end_matches('_'))
+            };
             let (key, is_first_with_key) = (keys[at].clone(), seen.insert(&keys[at]));
             slugs[at] =
                 Self { text, is_repeat: count > 1, key, is_first_with_key, former: Vec::new() };
@@ -78,16 +82,4 @@ impl Slug {
     pub(crate) fn copy_name(&self, persona: &Persona) -> String {
         format!("{}.agent.{}", self.text, if persona.is_json() { "json" } else { "yaml" })
     }
-}
-
-pub(super) fn is_windows_device(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    )
 }

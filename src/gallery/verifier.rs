@@ -88,7 +88,7 @@ pub(super) fn is_site_path(path: &str) -> bool {
             && !name.starts_with('.')
             && !name.ends_with(['.', ' '])
             && name.chars().all(|c| matches!(c, ' '..='~') && !r#"\:*?"<>|"#.contains(c))
-            && !super::slug::is_windows_device(&stem)
+            && !crate::identity::keystore::is_windows_device(&stem)
     };
     path.split('/').count() <= DEEPEST && path.split('/').all(is_name)
 }

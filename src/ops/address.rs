@@ -75,7 +75,7 @@ pub fn address(subject: &str) -> Result<Outcome<Address>> {
 /// The friendly id of a persona, or of a bare key and a `handle`.
 pub fn friendly_id(subject: &str, handle: Option<&str>) -> Result<Outcome<FriendlyId>> {
     let found = Subject::read(subject)?;
-    let no_handle = || Error::usage("a bare key has no handle").with_code(Code::NoHandle);
+    let no_handle = || Error::usage("a key alone has no id").with_code(Code::NoHandle);
     let (handle, fingerprint) =
         (found.handle(handle).ok_or_else(no_handle)?, found.did.fingerprint());
     let report = FriendlyId {

@@ -66,51 +66,11 @@ test("the card tilts under the pointer, flips and downloads", () =>
     assert.ok((await page.evaluate(() => navigator.clipboard.readText())).includes(served("agents/reed/card.png")));
   }));
 
-/** Whether the canvas shows one cell of the grid of tilts. It runs in the page. */
-function showsCell([column, row]) {
-  const canvas = document.querySelector(".materials canvas");
-  if (!canvas || getComputedStyle(canvas).opacity !== "1") return false;
-  const grid = (window.grid ??= Object.assign(new Image(), { src: "tilts.jpg" }));
-  const cell = canvas.cloneNode();
-  cell.getContext("2d").drawImage(grid, -column * cell.width, -row * cell.height);
-  return cell.toDataURL() === canvas.toDataURL();
-}
-
-test("the card's materials are loaded at the first tilt, and follow the keys and the pointer", () =>
-  visit(served("agents/reed/index.html"), {}, async (page) => {
-    assert.ok(!(await page.evaluate(resources)).includes("tilts.jpg"));
-    await page.locator("#card").focus();
-    for (const key of ["ArrowLeft", "ArrowUp"]) for (let n = 0; n < 3; n += 1) await page.keyboard.press(key);
-    await page.waitForFunction(showsCell, [0, 0]);
-    for (let n = 0; n < 5; n += 1) await page.keyboard.press("ArrowRight");
-    await page.waitForFunction(showsCell, [4, 0]);
-    await page.$eval("#card", (card) => {
-      const { left, bottom } = card.getBoundingClientRect();
-      card.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX: left - 1, clientY: bottom + 1 }));
-    });
-    await page.waitForFunction(showsCell, [0, 2]);
-    await page.locator("#card").hover({ position: { x: 300, y: 280 } });
-    await page.waitForFunction(showsCell, [3, 1]);
-    assert.equal(await page.evaluate(imitation), "none");
-    await page.mouse.move(1, 1);
-    await page.waitForFunction(() => getComputedStyle(document.querySelector("canvas")).opacity === "0");
-  }));
-
-test("the materials load from disk too, and the still stays where there are none", () =>
+test("the page lights a tilted card, also from disk", () =>
   visit(onDisk("agents/reed/index.html"), {}, async (page) => {
+    assert.equal(await page.evaluate(imitation), "none");
     await page.locator("#card").hover({ position: { x: 40, y: 40 } });
-    await page.locator(".lit.materials").waitFor();
-    await page.goto(onDisk("agents/vole/index.html"));
-    assert.equal(await page.locator("canvas").count(), 0);
-  }));
-
-test("the still stays when the materials cannot be loaded", () =>
-  visit(served("agents/reed/index.html"), {}, async (page) => {
-    await page.route("**/tilts.jpg", (route) => route.fulfill({ contentType: "image/jpeg", body: "damaged" }));
-    await page.locator("#card").hover({ position: { x: 40, y: 40 } });
-    await page.locator("canvas").waitFor({ state: "detached" });
     assert.notEqual(await page.evaluate(imitation), "none");
-    assert.ok(await page.getByAltText("The card of Reed").isVisible());
   }));
 
 test("the keyboard reaches an agent, and tilts and flips its card", () =>

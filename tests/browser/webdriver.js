@@ -19,9 +19,9 @@ async function freePort() {
   return port;
 }
 
-/** Tries until `attempt` gives something, for at most two minutes. */
+/** Tries until `attempt` gives something, for at least a minute. */
 async function until(attempt, what) {
-  for (let tries = 0; tries < 600; tries++) {
+  for (let tries = 0; tries < 300; tries++) {
     const found = await attempt();
     if (found) return found;
     await sleep(200);
@@ -54,11 +54,12 @@ export async function inBrowser(name, steps) {
     await call("/window/rect", { width: 400, height: 800 }).catch(() => {});
     await steps({
       run,
-      open: (url) => call("/url", { url }),
+      // WebKit's driver answers before the page's scripts have run.
+      open: (url) => call("/url", { url }).then(() => until(() => run(() => document.readyState === "complete"), () => `${url} loads`)),
       click: async (selector) => call(`/element/${await find(selector)}/click`, {}),
       give: (selector, file) => run(give, selector, file, readFileSync(file, "base64")),
       /** Waits until the text of a part matches, and gives the match. */
-      shows: (selector, words) => until(async () => words.exec(await text(selector)), async () => `${words} in "${await text(selector)}"`),
+      shows: (selector, words) => until(async () => words.exec(await text(selector)), async () => `${words} in "${await text(selector)}", on a page that says: ${await run(() => document.body.innerText.slice(0, 600))}`),
     });
   } finally {
     await call("", undefined, "DELETE").catch(() => {});

@@ -11,6 +11,8 @@ mod contract;
 mod convert;
 mod copies;
 mod cycles;
+#[cfg(unix)]
+mod manual;
 mod mcp;
 mod portraits;
 mod strangers;

@@ -56,3 +56,15 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixmap> {
     mark::pixmap(decode_upright(bytes)?.into_rgba8())
         .ok_or_else(|| Error::syntax("the picture has no pixels"))
 }
+
+/// A smaller copy of a card, as a JPEG. That is quicker than drawing the card again.
+pub fn thumbnail(card: &[u8], width: u32) -> Result<Vec<u8>> {
+    let whole = mark::pixmap(pixels(open(card)?)?.into_rgba8());
+    let small =
+        whole.and_then(|it| mark::resized(&it, None, width, width * it.height() / it.width()));
+    let small = small.ok_or_else(|| Error::io("the card could not be scaled"))?;
+    // A premultiplied colour is already that colour on black.
+    let colours: Vec<[u8; 3]> =
+        small.data().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    crate::encode::jpeg::from_rgb(&colours, width as usize)
+}

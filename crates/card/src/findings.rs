@@ -72,7 +72,7 @@ pub(super) fn warnings(profile: &Profile, drawing: &dyn Drawing) -> Vec<Diagnost
     let (persona, inspection) = (profile.persona(), Inspection::new(profile, drawing));
     let face = inspection.face.map(|cause| {
         let hint = cause.hint().unwrap_or("point it at a picture, or set it to `generated`");
-        let message = format!("generated art stands in for the face: {}", cause.message());
+        let message = format!("a robot stands in for the face: {}", cause.message());
         Diagnostic::from(cause.clone()).at("face.ref").with_message(message).with_hint(hint)
     });
     let focus = persona.fields().extension.unreadable.contains(&"focus").then(|| {

@@ -42,15 +42,14 @@ use openagent_core::{
     Did, Persona, Profile, SecretKey, Tier, Verdict, Verifier, document, persona, profile, trust,
 };
 use openagent_graphics::portrait::Backdrop;
-use openagent_graphics::{draw, encode, portrait};
+use openagent_graphics::{draw, encode, portrait, widest};
 
 use self::claims::Claims;
-pub use self::decode::decode_upright;
+pub use self::decode::{decode_upright, thumbnail};
 pub use self::design::Design;
 use self::design::{Drawing, Input, ShownFace};
 pub(crate) use self::findings::Inspection;
 pub use self::moments::moves;
-pub use self::options::TILT_GRID;
 pub use self::options::{CardFormat, CardOptions};
 use self::proof::Proof;
 pub use self::qr::{LONGEST_ADDRESS, could_open as qr_could_open};

@@ -17,8 +17,6 @@ use crate::{Error, Persona, Result, Tier, limits};
 
 const DEFAULT_FRAMES: u32 = 60;
 const DEFAULT_FPS: u32 = 20;
-/// The columns and rows of a grid of tilted cards. Both are odd, so that one cell faces the viewer.
-pub const TILT_GRID: (u32, u32) = (5, 3);
 
 /// A card's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,13 +95,6 @@ pub struct CardOptions {
     pub backdrop: Option<Backdrop>,
     #[doc(hidden)]
     pub tilt: Option<bool>,
-    /// For a design that tilts: keeps the card face on, and gives every frame the light and the
-    /// depth of this tilt. Each axis is from -1 to 1. An ordinary still is lit as at 0, 0.
-    pub(crate) held: Option<[f32; 2]>,
-    /// For a design that tilts: makes the still a grid of [`TILT_GRID`] cards, each at a different
-    /// tilt. The width applies to each card.
-    #[doc(hidden)]
-    pub tilt_grid: bool,
     #[doc(hidden)]
     pub embeds_proof: bool,
     #[doc(hidden)]
@@ -127,8 +118,6 @@ impl CardOptions {
             zoom: None,
             backdrop: None,
             tilt: None,
-            held: None,
-            tilt_grid: false,
             embeds_proof: true,
             clip: None,
             speech: None,

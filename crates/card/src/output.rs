@@ -2,7 +2,6 @@
 
 use super::claims::Claims;
 use super::design::Drawing;
-use super::options::TILT_GRID;
 use super::{CardFormat, CardOptions};
 use crate::draw::scene::{Moment, Pixels, Scene};
 use crate::encode::metadata::{self, Container};
@@ -15,7 +14,6 @@ use crate::{Error, Result};
 pub(super) fn size(options: &CardOptions) -> (u32, u32) {
     let size = options.sheet.pixels(options.pixel_width());
     match options.format {
-        _ if options.tilt_grid => (size.0 * TILT_GRID.0, size.1 * TILT_GRID.1),
         #[cfg(feature = "mp4")]
         CardFormat::Mp4 => encode::mp4::size(size),
         _ => size,

@@ -131,12 +131,10 @@ impl DrawnWith {
     }
 }
 
-/// Whether the card gets a proof. The gallery's pictures of a card at one tilt get none.
+/// Whether the card gets a proof.
 pub(super) fn is_carried_by(options: &CardOptions) -> bool {
     let is_png = matches!(options.format, CardFormat::Png | CardFormat::Apng);
-    options.embeds_proof
-        && options.held.is_none()
-        && (is_png || options.design.abilities().carries_portrait)
+    options.embeds_proof && (is_png || options.design.abilities().carries_portrait)
 }
 
 pub(super) fn foreign_extents(texts: &[Placed]) -> Vec<Extent> {

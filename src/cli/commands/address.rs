@@ -14,7 +14,7 @@ pub(in crate::cli) struct AddressArgs {
     subject: String,
 }
 
-/// Print the friendly id, handle·fingerprint, or check a claimed one
+/// Print the friendly id, such as pilot·dtwq7s, or check a claimed one
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  openagent id nova.persona.yaml\n  openagent id nova.pub --handle nova --check nova-k7f2q9"
@@ -23,7 +23,7 @@ pub(in crate::cli) struct IdArgs {
     /// A persona, a public key file, a did or an openagent: URI
     #[arg(value_name = "FILE")]
     subject: String,
-    /// The handle, when the subject is a bare key
+    /// The agent's id, if FILE is only a key
     #[arg(long)]
     handle: Option<String>,
     /// Exit 1 unless this friendly id is the subject's

@@ -29,7 +29,7 @@ enum Step {
     /// Say who you are, with your signed persona
     #[command(after_help = EXAMPLES)]
     Present {
-        /// Your handle
+        /// The id that you claim
         #[arg(long)]
         handle: Option<String>,
         /// Where your card is

@@ -104,7 +104,7 @@ fn describe(Outcome { report, warnings }: Outcome<mint::Report>, verb: Verb) -> 
         "-" => "from standard input".to_owned(),
         variable => format!("from {variable}"),
     };
-    let signed_again = |why| format!("signed again as it now stands; before that, {why}");
+    let signed_again = |why| format!("signed again as it now stands ({why})");
     let text = Text::verdict(true, word)
         .plain(format!("{} — ", report.summary.file))
         .identity(&report.summary)

@@ -58,7 +58,11 @@ enum Action {
     },
     /// Unlist a member, and delete its copy
     #[command(after_help = "Examples:\n  openagent registry remove site pilot")]
-    Remove { dir: PathBuf, slug: String },
+    Remove {
+        dir: PathBuf,
+        #[arg(value_name = "ID")]
+        slug: String,
+    },
     /// List a key as revoked, for good, and remove the members that have it
     #[command(after_help = "Examples:\n  openagent registry revoke site did:key:z6Mk…")]
     Revoke { dir: PathBuf, did: String },

@@ -136,13 +136,13 @@ pub(super) fn export_persona(
         _ => context.local_face(&persona),
     };
     let profile = context.grade(persona, face)?;
-    let exported = match (format, input.path()) {
-        (ExportFormat::Claude, Some(file))
-            if let Some(prompt) = AdoptedPrompt::read(file, profile.persona())? =>
-        {
-            whole_agent::claude(&profile, &prompt)?
-        }
-        _ => openagent_convert::export(&profile, format)?,
+    let adopted = match (format, input.path()) {
+        (ExportFormat::Claude, Some(file)) => AdoptedPrompt::read(file, profile.persona())?,
+        _ => None,
+    };
+    let exported = match adopted {
+        Some(prompt) => whole_agent::claude(&profile, &prompt)?,
+        None => openagent_convert::export(&profile, format)?,
     };
     output.refuse_lost_limits(&exported.warnings)?;
     let bytes = output.deliver(context, exported.bytes)?;

@@ -16,7 +16,9 @@ use super::card::produce::Job;
 use super::card::{Mode, Status};
 use super::{Context, Input, Outcome, Summary, shown, summary};
 use crate::card::carried;
-use crate::gallery::{Agent, CLIP, Clip, Past, RECEIPTS, Site, SiteFolder, Slug};
+use crate::gallery::{
+    Agent, CLIP, Clip, Past, RECEIPTS, Site, SiteFolder, Slug, THUMBNAIL, THUMBNAIL_WIDTH,
+};
 use crate::profile::rank::Rank;
 use crate::system::files;
 use crate::system::outputs::with_bare_line_feeds;
@@ -236,16 +238,26 @@ fn publish(
     let profile = context.verifier()?.verify(persona);
     let mut warnings: Vec<Diagnostic> = summary::profile_warnings(&profile).collect();
     warnings.retain(|it| past.is_none() || it.code != crate::Code::Retired);
-    let mut redrawn = false;
+    let (mut redrawn, thumbnail) = (false, folder.file(&slug.path(THUMBNAIL))?);
+    // The old thumbnail goes first, so that an interrupted build cannot leave it beside a new card.
+    let before_writing = |is_changing: bool| match is_changing && thumbnail.exists() {
+        true => files::remove(&thumbnail),
+        false => Ok(()),
+    };
     for (index, (name, options)) in site.pictures(profile.tier()).iter().enumerate() {
         let out = &folder.file(&slug.path(name))?;
         let job = Job { profile: &profile, options, budget: None, mode: Mode::Refresh, out };
-        let produced = job.produce(context, || Ok(()), |_| Ok(()))?;
+        let produced = job.produce(context, || Ok(()), before_writing)?;
         redrawn |= produced.status == Status::Written;
         // The other sizes would repeat the same warnings.
         if index == 0 {
             warnings.extend(produced.warnings);
         }
+    }
+    if !thumbnail.exists() {
+        let card = files::read(&folder.file(&slug.path("card.png"))?, limits::CARD)?;
+        folder.write(&slug.path(THUMBNAIL), &crate::card::thumbnail(&card, THUMBNAIL_WIDTH)?)?;
+        redrawn = true;
     }
     folder.write(&slug.path(&slug.copy_name(profile.persona())), &profile.persona().to_bytes())?;
     match &past {

@@ -45,8 +45,8 @@ impl Speaker {
     pub(super) fn persona(&self, context: &Context, did: &Did) -> Result<Option<Persona>> {
         Ok(match self {
             Self::Given(_, persona) => persona.as_deref().cloned(),
-            Self::Named(name) if let Some((persona, _)) = find::named_persona(name)? => {
-                Some(persona)
+            Self::Named(name) => {
+                find::named_persona(name)?.map(|(it, _)| it).or_else(|| persona_of(context, did))
             }
             _ => persona_of(context, did),
         })

@@ -90,7 +90,10 @@ impl Team {
             text: text.clone(),
         };
         let table = DeTable::parse(&text).map_err(|cause| {
-            let hint = "write text in double quotes, and a list in square brackets";
+            let hint = match cause.message().contains("duplicate") {
+                true => "change the line that already has this key, and delete this one",
+                false => "write text in double quotes, and a list in square brackets",
+            };
             team.error(vec![fault(cause.span().unwrap_or(0..0), cause.message(), hint)])
         })?;
         let mut faults: Vec<Fault> = Vec::new();

@@ -154,7 +154,7 @@ fn the_action_and_the_documented_workflow_pass_their_linters() {
     let sandbox = Sandbox::new();
     sandbox.tool("git init -q").exits(0);
     sandbox.write("action.yml", std::fs::read(repository("action.yml")).unwrap());
-    let page = std::fs::read_to_string(repository("docs/ci.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/reference/ci.md")).unwrap();
     let workflow = page.split("```yaml").nth(1).unwrap().split("```").next().unwrap();
     let file = ".github/workflows/personas.yml";
     sandbox.write(file, workflow.replace("OWNER/REPO@main", "./"));

@@ -132,11 +132,11 @@ fn the_face_is_really_decoded() {
 fn missing_glyphs_and_cut_text_are_advice_that_names_the_field() {
     let sandbox = Sandbox::new();
     let long = "Opens the gates in turn. ".repeat(40);
-    let text = persona("reed").replace("Reed", "星野").replace("Opens the gates in turn.", &long);
+    let text = persona("reed").replace("Reed", "丂野").replace("Opens the gates in turn.", &long);
     sandbox.write("p.yaml", text);
     let report = sandbox.run("doctor p.yaml --no-system-fonts --json").exits(0).json();
     assert!(outline(&report).ends_with("completeness:warn:6 glyphs:warn:1 text:warn:1"));
     let fix = |id| check(&report, id)["fixes"][0].as_str().unwrap();
-    assert!(fix("glyphs").starts_with("name: no font has '星'"), "{}", fix("glyphs"));
+    assert!(fix("glyphs").starts_with("name: no font has '丂'"), "{}", fix("glyphs"));
     assert!(fix("text").starts_with("behavior: too long"), "{}", fix("text"));
 }

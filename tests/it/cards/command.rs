@@ -119,11 +119,9 @@ fn the_link_preview_has_its_own_size_and_name_and_proves_itself() {
 #[test]
 fn a_missing_glyph_is_named_with_what_to_install() {
     let sandbox = Sandbox::new();
-    sandbox.minted("p.yaml", &persona("reed").replace("Reed", "星 🦉"), EPIC);
+    sandbox.minted("p.yaml", &persona("reed").replace("Reed", "丂 🦉"), EPIC);
     let run = sandbox.run("card p.yaml -o a.png --width 160 --no-system-fonts").exits(0);
-    run.says("name: no font has '星' (U+661F)")
-        .says("fonts-noto-cjk")
-        .says("fonts-noto-color-emoji");
+    run.says("name: no font has '丂' (U+4E02)").says("fonts-noto-cjk").omits("🦉");
 }
 
 #[test]
@@ -136,7 +134,7 @@ fn installed_fonts_change_nothing_for_bundled_scripts_and_are_declared_otherwise
     sandbox.run("card p.yaml -o a.png").exits(0).omits("warning");
     sandbox.run("card p.yaml -o a.png --no-system-fonts --check").exits(0);
 
-    sandbox.minted("q.yaml", &text.replace("Reed", "星野ひかり"), EPIC);
+    sandbox.minted("q.yaml", &text.replace("Reed", "丂丄丅"), EPIC);
     sandbox.run("card q.yaml -o b.png").exits(0).says("is not bundled").omits("no font has");
     let font = sandbox.tool("fc-match -f %{file} 'Noto Sans CJK JP:bold'").exits(0).stdout;
     sandbox.run(&format!("card q.yaml -o b.png --no-system-fonts --font {font} --check")).exits(0);

@@ -233,7 +233,7 @@ fn a_card_is_enough_to_grade_export_adopt_and_remix_an_agent() {
     );
     assert_eq!(stranger.run("address a.gif --json").exits(0).json()["did"], did);
     stranger.run("export a.gif --to prompt").exits(0).says("Lock keeper");
-    stranger.run("export a.gif --to cc -o cc.png").exits(0).omits("generated art");
+    stranger.run("export a.gif --to cc -o cc.png").exits(0).omits("a robot stands in");
 
     stranger.run("export a.gif --to avatar -o avatar.png").exits(0);
     assert_ne!(super::picture(&stranger, "avatar.png")[(20, 20)].0, [0, 0, 0, 255]);

@@ -161,7 +161,7 @@ fn an_unusable_face_is_a_warning_that_names_the_cause_and_generated_art() {
     }
     for (reference, cause) in cases {
         let (run, card) = render(&sandbox, reference, "");
-        run.says("generated art stands in").says(cause);
+        run.says("a robot stands in").says(cause);
         assert!(card == generated, "{reference}");
     }
 }

@@ -117,7 +117,7 @@ fn generated_art_in_place_of_a_signed_face_is_never_fully_verified() {
     let sandbox = with_face();
     sandbox.write("bare/p.yaml", sandbox.read("own/p.yaml"));
     sandbox.run("card bare/p.yaml -o own/robot.png").exits(0);
-    sandbox.run("verify own/robot.png --strict").exits(1).says("generated art stands in");
+    sandbox.run("verify own/robot.png --strict").exits(1).says("a robot stands in");
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn an_unknown_layout_leaves_the_picture_unchecked_and_says_so() {
 #[ignore = "needs system fonts"]
 fn without_a_font_all_but_that_text_is_still_checked() {
     let sandbox = Sandbox::new();
-    sandbox.minted("p.yaml", &persona("reed").replace("Reed", "星野ひかり"), LEGENDARY);
+    sandbox.minted("p.yaml", &persona("reed").replace("Reed", "丂丄丅"), LEGENDARY);
     sandbox.run("card p.yaml -o a.png").exits(0);
     sandbox.run("verify a.png --strict").exits(0);
     sandbox.run("verify a.png --no-system-fonts").exits(1).says("the text of name");

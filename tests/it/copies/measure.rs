@@ -1,4 +1,4 @@
-//! The measurement in `docs/copies.md`: seeded honest copies and forgeries, through every channel.
+//! The measurement in `docs/performance.md`: seeded honest copies and forgeries, through every channel.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;

@@ -9,7 +9,7 @@ fn an_svg_or_tiff_face_is_pinned_and_drawn() {
         sandbox
             .run("card reed.yaml --design foil --width 200 -o card.png")
             .exits(0)
-            .omits("generated art");
+            .omits("a robot stands in");
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod agent_card_sdks;
 mod agent_cards;
-pub mod backups;
+pub pub mod backups;
 mod cache;
 mod cards;
 mod ci;

@@ -40,40 +40,6 @@ fn is_revoked(sandbox: &Sandbox, arguments: &str) {
     assert!(report["tier"].is_null() || report["tier"] == "Ungraded", "{report}");
 }
 
-/// Runs the commands of the manual's section as they are written.
-#[test]
-#[cfg(unix)]
-fn the_manual_s_walk_through_a_leak_works() {
-    use crate::support::{Run, binary, repository};
-
-    let sandbox = with_registry();
-    sandbox.write("harbour.key", sandbox.bytes("seed-20.key"));
-    sandbox.write("found.key", sandbox.bytes("home/keys/pilot.key"));
-    sandbox.write("team.txt", super::backups::age_identity(&sandbox, "me"));
-    sandbox.write("history.json", receipt(RARE, EPIC, "2026-01-01"));
-    sandbox.run("card pilot.persona.yaml -o old.png --width 240 --no-system-fonts").exits(0);
-    sandbox.run("verify old.png --strict").exits(0).says("MYTHICAL");
-
-    let manual = std::fs::read_to_string(repository("docs/trust.md")).unwrap();
-    let section = manual.split("\n## ").find(|text| text.starts_with("When a key leaks")).unwrap();
-    let blocks = section.split("```").filter_map(|block| block.strip_prefix("sh\n"));
-    let checked = |line: &str| match line.split_once("# exits 1") {
-        Some((command, _)) => format!("code=0; {command} || code=$?; [ $code = 1 ]\n"),
-        None => format!("{line}\n"),
-    };
-    let script: String = blocks.flat_map(str::lines).map(checked).collect();
-    let script = format!("openagent() {{ \"$0\" \"$@\"; }}\n{script}");
-    Run::of(&mut sandbox.inside("sh", ["-ec", &script, &binary()]))
-        .exits(0)
-        .says(&format!("pilot·{} {}", key(RARE).did().fingerprint(), did(RARE)))
-        .says("REVOKED old.png")
-        .says("VERIFIED pilot.persona.yaml")
-        .says("\"inherited\": 1")
-        .omits("thief");
-    assert_eq!(sandbox.run("tier pilot.persona.yaml --json").json()["tier"], "Mythical");
-    assert_eq!(sandbox.run("tier old.png --json").json()["tier"], "Ungraded");
-}
-
 #[test]
 fn a_revoked_key_s_persona_card_and_code_fail_for_those_who_trust_the_registry() {
     let sandbox = with_registry();

@@ -180,7 +180,7 @@ fn what_others_say_of_an_agent_stands_apart_and_the_verdict_comes_first() {
 #[ignore = "needs system fonts"]
 fn a_card_that_lacks_a_font_warns_at_each_build_and_is_redrawn_once_there_is_one() {
     let mut sandbox = Sandbox::new();
-    sandbox.write("a.persona.yaml", named("a", "星野", ""));
+    sandbox.write("a.persona.yaml", named("a", "丂丄", ""));
     let font = sandbox.tool("fc-match -f %{file} 'Noto Sans CJK JP:bold'").exits(0).stdout;
     let fonts = sandbox.path("fonts");
     fs::create_dir(&fonts).unwrap();

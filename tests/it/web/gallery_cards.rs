@@ -1,32 +1,8 @@
-//! What the foil design adds to a gallery: the grid of tilts, and QR codes that open a page.
-
-use image::imageops::crop_imm;
+//! What the foil design adds to a gallery: QR codes that open a page.
 
 use crate::support::{COMMON, LEGENDARY, Sandbox, persona};
 
 const BUILD: &str = "gallery reed.yaml -o site --design foil";
-const TILTS: &str = "site/agents/reed/tilts.jpg";
-
-#[test]
-fn only_a_card_that_moves_has_tilts_and_they_leave_with_its_tier() {
-    let sandbox = Sandbox::new();
-    sandbox.minted("reed.yaml", &persona("reed"), LEGENDARY);
-    sandbox.run(BUILD).exits(0);
-    let grid = image::open(sandbox.path(TILTS)).unwrap().into_rgb8();
-    assert_eq!(grid.dimensions(), (5 * 480, 3 * 672));
-    let cell =
-        |at: u32| crop_imm(&grid, at % 5 * 480, at / 5 * 672, 480, 672).to_image().into_raw();
-    assert_eq!((0..15).map(cell).collect::<std::collections::HashSet<_>>().len(), 15);
-    sandbox.run(BUILD).exits(0).says("0 redrawn");
-
-    sandbox.edit("reed.yaml", "Lock keeper", "Admiral");
-    sandbox.run(BUILD).exits(0);
-    assert!(!sandbox.path(TILTS).exists());
-    assert!(!sandbox.read("site/agents/reed/index.html").contains("tilts.jpg"));
-    sandbox.run("mint reed.yaml --key seed-7.key").exits(0);
-    sandbox.run("gallery reed.yaml -o site --design classic").exits(0);
-    assert!(!sandbox.path(TILTS).exists());
-}
 
 #[test]
 fn a_base_url_says_how_to_point_each_code_at_its_page() {

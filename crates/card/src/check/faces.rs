@@ -13,7 +13,7 @@ impl Inquiry<'_> {
     /// Checks a card that shows generated art, and notes if the persona names a real face.
     pub(super) fn robot(&mut self, at_hand: Option<&FaceFile>) -> Vec<ShownFace<'static>> {
         let persona = self.profile.persona();
-        let part = "the portrait: generated art stands in for the face that the persona names";
+        let part = "the portrait: a robot stands in for the face that the persona names";
         if persona.face_pin().is_some()
             || at_hand.is_some_and(|face| face.require_picture().is_ok())
         {

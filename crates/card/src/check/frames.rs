@@ -19,7 +19,7 @@ use crate::page::Placed;
 use crate::sheet::Sheet;
 use crate::{CardFormat, CardOptions, decode, output};
 
-/// How far a format's frames may differ from a fresh render. `docs/proof.md` says how the limits
+/// How far a format's frames may differ from a fresh render. `docs/specification.md` says how the limits
 /// were set.
 pub(super) fn tolerance(container: Container) -> Tolerance {
     let (text, art, tint) = match container {

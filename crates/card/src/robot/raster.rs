@@ -84,7 +84,7 @@ impl Lattice {
         let mut spare = vec![0.0; field.len()];
         // The margins are empty, so a sideways blur may run on from one row into the next.
         for stride in [1, 1, 1, self.columns, self.columns, self.columns] {
-            box_blur(&field, &mut spare, stride, radius);
+            crate::widest!(_ => box_blur(&field, &mut spare, stride, radius));
             std::mem::swap(&mut field, &mut spare);
         }
         Some(field)
@@ -92,6 +92,11 @@ impl Lattice {
 
     /// Interpolates one premultiplied colour for each cell and lays the result over the pixmap.
     pub fn paint(&self, pixmap: &mut Pixmap, colours: &[[u8; 4]], limits: Limits) -> Option<()> {
+        crate::widest!(_ => self.paint_rows(pixmap, colours, limits))
+    }
+
+    #[inline(always)]
+    fn paint_rows(&self, pixmap: &mut Pixmap, colours: &[[u8; 4]], limits: Limits) -> Option<()> {
         let (left, top) = self.centre(0, 0);
         let (right, bottom) = self.centre(self.columns - 1, self.rows - 1);
         let mut area =
@@ -145,6 +150,7 @@ impl Lattice {
 }
 
 impl Limits<'_> {
+    #[inline(always)]
     fn cover(&self, cover: &mut [u8], x: i32, y: i32) {
         cover.fill(255);
         for stencil in self.shape.iter().chain(&self.clip) {
@@ -164,6 +170,7 @@ fn pixels_from(pixmap: &mut Pixmap, x: i32, y: i32) -> &mut [[u8; 4]] {
     &mut pixmap.data_mut().as_chunks_mut().0[start..]
 }
 
+#[inline(always)]
 fn box_blur(source: &[f32], target: &mut [f32], stride: usize, radius: usize) {
     let weight = 1.0 / (2 * radius + 1) as f32;
     target.copy_from_slice(source);
@@ -181,6 +188,7 @@ fn box_blur(source: &[f32], target: &mut [f32], stride: usize, radius: usize) {
     }
 }
 
+#[inline(always)]
 fn between(from: &Run, to: &Run, weight: u16) -> Run {
     let mut run = [[0; 4]; RUN];
     let ends = from.as_flattened().iter().zip(to.as_flattened());
@@ -191,6 +199,7 @@ fn between(from: &Run, to: &Run, weight: u16) -> Run {
 }
 
 /// Most runs lie wholly inside an opaque shape or outside a glow, and need no arithmetic.
+#[inline(always)]
 fn blend(pixels: &mut [[u8; 4]], colours: &Run, cover: &[u8; RUN], only_on_paint: bool) {
     let packed = colours.map(u32::from_le_bytes);
     let opaque = packed.iter().fold(u32::MAX, |all, colour| all & colour) >> 24 == 255;
@@ -208,6 +217,7 @@ fn blend(pixels: &mut [[u8; 4]], colours: &Run, cover: &[u8; RUN], only_on_paint
 }
 
 /// Scales all four channels by `amount / 256`.
+#[inline(always)]
 fn fade(pixel: u32, amount: u32) -> u32 {
     const PAIR: u32 = 0x00ff_00ff;
     ((((pixel & PAIR) * amount) >> 8) & PAIR) | ((((pixel >> 8) & PAIR) * amount) & !PAIR)

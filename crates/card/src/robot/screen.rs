@@ -107,8 +107,8 @@ impl Expression {
     pub fn paint_mouth(self, pen: &mut Pen, palette: &Palette, jaw: Option<Jaw>) {
         let mouth = match self {
             Self::Pixel => jaw.unwrap_or_default().pixels(),
-            _ if let Some(jaw) = jaw.filter(|jaw| !jaw.is_shut()) => {
-                let opening = jaw.opening(46.0).scaled(1.0, 0.9);
+            _ if jaw.is_some_and(|jaw| !jaw.is_shut()) => {
+                let opening = jaw.unwrap_or_default().opening(46.0).scaled(1.0, 0.9);
                 let is_wry = matches!(self, Self::Wink | Self::Determined | Self::Wry);
                 if is_wry { opening.turned(-8.0).moved(3.0, 0.0) } else { opening }
             }

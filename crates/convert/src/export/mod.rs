@@ -111,6 +111,6 @@ fn picture_card(profile: &Profile, version: CardVersion) -> Result<Exported> {
     profile.require_allowed_face()?;
     let bytes = character::png(profile.persona(), version, &crate::card::portrait_png(profile)?)?;
     let missing =
-        profile.face_error().map(|cause| cause.clone().about("the picture is generated art"));
+        profile.face_error().map(|cause| cause.clone().about("a robot stands in for the face"));
     Ok(Exported { bytes, warnings: missing.into_iter().map(Diagnostic::from).collect() })
 }

@@ -1,6 +1,6 @@
 //! An agent's definition: all that its host obeys. A persona pins the definition's digest.
 //!
-//! docs/signed-agents.md specifies the digest, and conformance/prompt-pins.json has vectors.
+//! docs/specification.md specifies the digest, and conformance/prompt-pins.json has vectors.
 
 use std::collections::BTreeMap;
 

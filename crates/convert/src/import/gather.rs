@@ -236,13 +236,13 @@ impl Gatherer {
             // A site and a cast keep proofs of personas that are also there themselves.
             Ok(source) if !may_be_card(source.bytes) && carried::has_proof(source.bytes) => None,
             Ok(source) if self.from.is_some_and(|from| (from.sniff)(source)) => return true,
-            // A Markdown agent may not show which tool it is for, so accept the whole family.
-            Ok(source) if let Some(found) = formats::detect(source) => {
-                return self.from.is_none_or(|from| from.family() == found.name);
-            }
-            Ok(source) if source.has_extension(&["json", "yaml", "yml"]) => source.data().err(),
-            Ok(source) if source.has_extension(&["md"]) => source.text().err(),
-            Ok(_) => None,
+            Ok(source) => match formats::detect(source) {
+                // A Markdown agent may not show which tool it is for, so accept the whole family.
+                Some(found) => return self.from.is_none_or(|from| from.family() == found.name),
+                None if source.has_extension(&["json", "yaml", "yml"]) => source.data().err(),
+                None if source.has_extension(&["md"]) => source.text().err(),
+                None => None,
+            },
         };
         let skipped = |fault: Error| format!("skipped {}: {}", path.display(), fault.message());
         self.warnings.extend(fault.map(|fault| Diagnostic::new("", skipped(fault))));

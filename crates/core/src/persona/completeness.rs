@@ -6,7 +6,7 @@ use super::{text_at, trim};
 
 /// The scored fields, each with what it asks for.
 const SCORED: [(&str, &str); 16] = [
-    ("id", "a handle"),
+    ("id", "a short name"),
     ("name", "the name shown to people"),
     ("role", "the agent's job"),
     ("behavior", "one line on what the agent does"),

@@ -177,12 +177,15 @@ pub fn resized(source: &Pixmap, crop: Option<Area>, width: u32, height: u32) -> 
     let mut to = TypedImage::from_buffer(width, height, target.data_mut()).ok()?;
     Resizer::new().resize_typed(&from.ok()?, &mut to, &options).ok()?;
     // The filter overshoots, and a premultiplied colour may not exceed its alpha.
-    for pixel in target.data_mut().as_chunks_mut::<4>().0 {
-        if pixel[3] < 255 {
-            *pixel = pixel.map(|channel| channel.min(pixel[3]));
-        }
-    }
+    keep_within_alpha(&mut target);
     Some(target)
+}
+
+/// Lowers each colour that exceeds its pixel's alpha.
+pub fn keep_within_alpha(pixmap: &mut Pixmap) {
+    super::lanes::pixels::update(pixmap.data_mut().as_chunks_mut().0, |_, run| {
+        super::lanes::pixels::within_alpha(run)
+    });
 }
 
 /// A transparent pixmap. The zeros are written explicitly, because a memory page that is read

@@ -8,4 +8,5 @@ pub mod random;
 pub mod sample;
 pub mod scene;
 pub mod shards;
+pub mod simd;
 pub mod text;

@@ -49,13 +49,13 @@ pub(super) fn convert(picture: Pixels<'_>, format: Format, planes: &mut Vec<u8>)
                 row.fill([0; 4]);
             }
         }
-        for run in 0..runs {
+        crate::widest!(_ => for run in 0..runs {
             let (upper, lower) = (on_black(&rows[0][run]), on_black(&rows[1][run]));
             (lumas[0][run], lumas[1][run]) = (brightness(to_y, upper), brightness(to_y, lower));
             let sum = [upper[0] + lower[0], upper[1] + lower[1]];
             chromas[0][run] = colour(weigh(to_u, sum));
             chromas[1][run] = colour(weigh(to_v, sum));
-        }
+        });
         for (y, line) in (top..).zip(&lumas) {
             luma[y * width..][..width].copy_from_slice(&line.as_flattened()[..width]);
         }
@@ -66,20 +66,20 @@ pub(super) fn convert(picture: Pixels<'_>, format: Format, planes: &mut Vec<u8>)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn on_black(run: &pixels::Run) -> [u16x16; 2] {
     let run = pixels::load(run);
     let alpha = pixels::alpha(run);
     pixels::spread(if alpha.simd_eq(255).all() { run } else { pixels::dimmed(run, alpha) })
 }
 
-#[inline]
+#[inline(always)]
 fn weigh([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> Ints {
     let pair = |low: i32, high: i32| cast::<_, i16x16>(all((low & 0xffff) | (high << 16)));
     even.cast_signed().dot(pair(red, blue)) + odd.cast_signed().dot(pair(green, 0))
 }
 
-#[inline]
+#[inline(always)]
 fn brightness([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> [u8; LANES] {
     // Green's weight is too large for sixteen bits, so green is doubled instead.
     let sums = weigh([red, green / 2, blue], [even, odd + odd]);
@@ -88,7 +88,7 @@ fn brightness([red, green, blue]: [i32; 3], [even, odd]: [u16x16; 2]) -> [u8; LA
 }
 
 /// Takes the sum of each column of two pixels, and gives a level for each square of four.
-#[inline]
+#[inline(always)]
 fn colour(sums: Ints) -> [u8; LANES / 2] {
     let sums = sums.to_array();
     std::array::from_fn(|at| (128 + ((sums[2 * at] + sums[2 * at + 1] + (1 << 17)) >> 18)) as u8)

@@ -26,8 +26,8 @@ pub(in crate::cli) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
-    /// Render the persona that a registry serves under this slug
-    #[arg(long, value_name = "SLUG", conflicts_with_all = ["files", "no_registry"])]
+    /// Render the persona that a registry serves under this id
+    #[arg(long, value_name = "ID", conflicts_with_all = ["files", "no_registry"])]
     pub(super) handle: Option<String>,
     /// The output file, whose extension picks the format [default: ID.card.EXT]
     #[arg(long, short, value_name = "FILE")]

@@ -19,11 +19,12 @@ use crate::{CardFormat, Error, Result};
 
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     if args.files.is_empty() && args.handle.is_none() {
-        return Err(Error::usage("card needs a persona file, a folder or --handle SLUG")
-            .with_hint(match args.say {
+        return Err(Error::usage("card needs a persona file, a folder or --handle ID").with_hint(
+            match args.say {
                 Some(Some(_)) => "name the persona before --say",
                 _ => "`openagent init` writes a persona",
-            }));
+            },
+        ));
     }
     if args.voice.choices() != Choices::default() && (args.say.is_none() || args.audio.is_some()) {
         return Err(Error::usage("a voice is chosen, and nothing is to be spoken")

@@ -24,7 +24,7 @@ pub(super) fn conduct(
     let anything = |_: &str| Ok(());
     ask(&mut answers.name, "What is the agent called?", Some(init::NAME), anything)?;
     let suggested = answers.id();
-    ask(&mut answers.id, "Its handle, for file names", Some(&suggested), check_id)?;
+    ask(&mut answers.id, "Its id, for file names", Some(&suggested), check_id)?;
     ask(&mut answers.role, "What is its job?", Some(init::ROLE), anything)?;
     ask(&mut answers.behavior, "What does it do, in one line?", None, anything)?;
     ask(&mut answers.sample, "Something that it would say", None, anything)?;

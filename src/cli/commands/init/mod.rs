@@ -27,7 +27,7 @@ pub(in crate::cli) struct Args {
     /// The agent's job, in a few words
     #[arg(long)]
     role: Option<String>,
-    /// A handle of lower-case letters, digits and hyphens [default: from the name]
+    /// Its short name for files and addresses, in lower-case letters, digits and hyphens [default: from the name]
     #[arg(long)]
     id: Option<String>,
     /// One line on what the agent does, and how

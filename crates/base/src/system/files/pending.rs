@@ -84,6 +84,13 @@ impl PendingFile {
         if keep == Keep::Secret {
             // The lock tells `remove_stale_secrets` that this run is alive.
             let _ = file.as_file().lock();
+            if cfg!(windows) {
+                // Drops the folder's permissions, and grants all to the file's owner (S-1-3-4). It
+                // fails on a drive that has no permissions, as `chmod` has no effect there.
+                let mut icacls = std::process::Command::new("icacls");
+                icacls.arg(file.path()).args(["/inheritance:r", "/grant:r", "*S-1-3-4:F"]);
+                crate::system::process::without_secrets(&mut icacls).output().map_err(failed)?;
+            }
         }
         if let Some(old) = existing {
             #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! Checking a copy of a card, which has lost its proof: a repost, a screenshot or a photograph.
 //!
 //! The QR code names a key. We find the persona that the key signed, draw its card, lay the card
-//! over the copy and compare them. `docs/copies.md` gives the method and its measurements.
+//! over the copy and compare them. `docs/specification.md` gives the method.
 
 mod assess;
 mod changes;

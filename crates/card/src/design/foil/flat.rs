@@ -67,21 +67,17 @@ impl Flat {
         layout: &Layout,
         picture: &Picture,
         purpose: Purpose,
+        printed: Option<Pixmap>,
     ) -> Option<Self> {
         let (claims, options, shape) = (input.claims, input.options, layout.shape);
         let (tier, seed, size) =
             (claims.credentials.tier, claims.seed(), shape.sheet.pixels(purpose.width));
         let scale = size.0 as f32 / shape.sheet.page().width;
         let marks = if purpose.is_printed { layout.marks.as_slice() } else { &[] };
-        let (letters, inks): (Vec<&Mark>, Vec<&Mark>) =
-            marks.iter().partition(|mark| matches!(mark, Mark::Fill(_, Ink::Foil(_))));
+        let letters: Vec<&Mark> = marks.iter().filter(|mark| is_foil(mark)).collect();
         let (subject, print) = rayon::join(
             || Subject::new(picture, tier, &shape, scale, size),
-            || {
-                let mut print = panel::ground(claims, layout, scale, size)?;
-                inks.iter().for_each(|mark| mark.paint(&mut print, scale));
-                Some(print)
-            },
+            || printed.or_else(|| print(input, layout, purpose)),
         );
         let (subject, print) = (subject?, print?);
         let (material, shadow) =
@@ -276,7 +272,7 @@ impl Flat {
     ) {
         let (down, overlap) = ((y as f32 + 0.5) / self.scale, overlap(&self.shape));
         let lay = |row: &mut [[u8; 4]], top: &[[u8; 4]], columns: Range<usize>| {
-            pixels::lay(&top[columns.clone()], &mut row[columns]);
+            crate::draw::simd::lay(&top[columns.clone()], &mut row[columns]);
         };
         let in_front =
             if self.subject.overlaps_frame && (overlap.y..overlap.bottom()).contains(&down) {
@@ -336,6 +332,20 @@ impl Flat {
             pixels::with_alpha_of(lit, run)
         });
     }
+}
+
+fn is_foil(mark: &Mark) -> bool {
+    matches!(mark, Mark::Fill(_, Ink::Foil(_)))
+}
+
+/// The parts that are printed, and so never change.
+pub(super) fn print(input: Input<'_>, layout: &Layout, purpose: Purpose) -> Option<Pixmap> {
+    let size = layout.shape.sheet.pixels(purpose.width);
+    let scale = size.0 as f32 / layout.shape.sheet.page().width;
+    let mut print = panel::ground(input.claims, layout, scale, size)?;
+    let inks = layout.marks.iter().filter(|mark| purpose.is_printed && !is_foil(mark));
+    inks.for_each(|mark| mark.paint(&mut print, scale));
+    Some(print)
 }
 
 /// Whether to save bytes by changing fewer pixels. APNG, GIF and WebP grow with every pixel that

@@ -1,11 +1,13 @@
 //! A part of the card, as the surfaces of its pixels.
 
+use fearless_simd::{SimdBase, u32x8};
 use rayon::prelude::*;
 
 use super::surface::{Light, StoredTexel, Surface};
-use crate::draw::lanes::{Floats, Ints, LANES, all, counting, pixels};
+use crate::draw::lanes::{Floats, Ints, LANES, all, counting};
 use crate::draw::mark::Area;
 use crate::draw::math::round;
+use crate::draw::simd;
 
 /// Eight pixels of one finish.
 #[derive(Clone)]
@@ -65,15 +67,24 @@ impl Layer {
 
     /// Paints the layer's row `y` over `row`.
     pub(super) fn paint(&self, y: usize, row: &mut [[u8; 4]], light: &Light<'_>) {
-        for patch in self.rows.get(y).into_iter().flatten() {
-            let mut colours = light.colours(&patch.texel);
-            if let Some(cover) = patch.cover {
-                colours = pixels::dimmed(colours, Ints::from_array(cover.map(i32::from)));
+        let Some(patches) = self.rows.get(y).filter(|it| !it.is_empty()) else { return };
+        // Each step runs over a whole batch, so that its reads from memory overlap.
+        let mut batch = [[0; LANES]; 32];
+        crate::widest!(simd => for patches in patches.chunks(batch.len()) {
+            for (patch, places) in patches.iter().zip(&mut batch) {
+                light.places(simd, &patch.texel).store_array(places);
             }
-            if let Some(run) = row[usize::from(patch.column)..].first_chunk_mut() {
-                *run = pixels::to_run(pixels::over(colours, pixels::load(run)));
+            light.look_up(batch[..patches.len()].as_flattened_mut());
+            for (patch, colours) in patches.iter().zip(&batch) {
+                let mut colours = u32x8::load_array_ref(simd, colours);
+                if let Some(cover) = &patch.cover {
+                    colours = simd::dimmed(colours, u32x8::from_fn(simd, #[inline(always)] |lane| cover[lane].into()));
+                }
+                if let Some(run) = row[usize::from(patch.column)..].first_chunk_mut() {
+                    simd::paint(simd, colours, run);
+                }
             }
-        }
+        });
     }
 }
 

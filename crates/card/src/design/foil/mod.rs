@@ -1,7 +1,6 @@
 //! The second design, layout 2: materials that one tilt vector lights, and a subject with depth.
 
 mod flat;
-mod grid;
 mod layer;
 mod layout;
 mod lettering;
@@ -18,6 +17,8 @@ mod talker;
 pub(super) mod theme;
 mod turning;
 
+use tiny_skia::Pixmap;
+
 use self::flat::{Flat, Purpose};
 use self::layout::Layout;
 use self::placement::Placement;
@@ -29,7 +30,7 @@ use crate::draw::math::{cos, sin};
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
 use crate::page::Placed;
 use crate::portrait::Backdrop;
-use crate::portrait::packed::PackedPortrait;
+use crate::portrait::packed::{self, PackedPortrait};
 use crate::{CardFormat, CardOptions, Diagnostic, Error, Result, limits};
 
 pub(super) const ABILITIES: super::Abilities = super::Abilities {
@@ -70,6 +71,8 @@ pub(super) struct Foil<'a> {
     /// The portrait, without the parts that this card hides.
     packed: Option<PackedPortrait>,
     face_error: Option<Error>,
+    /// The printed parts of a flat card, if they were painted while the portrait was prepared.
+    print: Option<Pixmap>,
 }
 
 impl<'a> Foil<'a> {
@@ -80,13 +83,20 @@ impl<'a> Foil<'a> {
             ShownFace::Robot | ShownFace::Unknown(_) => Ok(None),
         };
         let meanwhile = || {
-            if matches!(input.face, ShownFace::File(_)) {
-                // Fills the cache of colour tables while the portrait is prepared.
-                flat::tables(input, input.options.is_tilted(input.claims.credentials.tier));
+            let (layout, options) = (layout::lay_out(input), input.options);
+            let is_tilted = options.is_tilted(input.claims.credentials.tier);
+            if !matches!(input.face, ShownFace::File(face) if !packed::is_packed(&face.bytes)) {
+                return (layout, None);
             }
-            layout::lay_out(input)
+            // Preparing a portrait takes long and mostly one core, so the other core works ahead.
+            flat::tables(input, is_tilted);
+            let purpose =
+                Purpose { width: options.pixel_width(), has_depth: false, is_printed: true };
+            let is_wanted = !is_tilted && options.format != CardFormat::Svg;
+            let print = is_wanted.then(|| flat::print(input, &layout, purpose)).flatten();
+            (layout, print)
         };
-        let (prepared, layout) = rayon::join(prepare, meanwhile);
+        let (prepared, (layout, print)) = rayon::join(prepare, meanwhile);
         let face_error = prepared.as_ref().err().cloned();
         let mut packed = prepared.unwrap_or_default();
         let picture = match (&mut packed, input.face) {
@@ -105,11 +115,11 @@ impl<'a> Foil<'a> {
                 has_backdrop: framing.backdrop == Backdrop::Keep,
             },
         };
-        Self { input, layout, picture, packed, face_error }
+        Self { input, layout, picture, packed, face_error, print }
     }
 
     fn flat(&self, purpose: Purpose) -> Result<Flat> {
-        Flat::new(self.input, &self.layout, &self.picture, purpose).ok_or_else(not_scaled)
+        Flat::new(self.input, &self.layout, &self.picture, purpose, None).ok_or_else(not_scaled)
     }
 
     fn is_tilted(&self) -> bool {
@@ -192,20 +202,17 @@ impl Drawing for Foil<'_> {
         let options = &CardOptions { format, ..self.input.options.clone() };
         let has_depth = motion.tilts();
         let purpose = Purpose { width, has_depth, is_printed: true };
-        let flat = Flat::new(Input { options, ..self.input }, &self.layout, &self.picture, purpose);
-        Ok(Box::new(FaceOn { flat: flat.ok_or_else(not_scaled)?, held: None, has_depth }))
+        let flat =
+            Flat::new(Input { options, ..self.input }, &self.layout, &self.picture, purpose, None);
+        Ok(Box::new(FaceOn { flat: flat.ok_or_else(not_scaled)?, has_depth }))
     }
 
     fn scene(self: Box<Self>, _: bool) -> Result<Box<dyn Scene>> {
         let (options, width) = (self.input.options, self.input.options.pixel_width());
-        if options.tilt_grid {
-            let flat = self.flat(Purpose { width, has_depth: true, is_printed: true })?;
-            return Ok(Box::new(grid::TiltGrid(flat)));
-        }
         if !self.is_tilted() {
-            let held = options.held.map(|[x, y]| Pose { light: (x, y), depth: Some((x, y)) });
-            let flat = self.flat(Purpose { width, has_depth: held.is_some(), is_printed: true })?;
-            return Ok(Box::new(FaceOn { flat, held, has_depth: false }));
+            let purpose = Purpose { width, has_depth: false, is_printed: true };
+            let flat = Flat::new(self.input, &self.layout, &self.picture, purpose, self.print);
+            return Ok(Box::new(FaceOn { flat: flat.ok_or_else(not_scaled)?, has_depth: false }));
         }
         // Drawing the flat card larger than it is shown keeps the text steady as the card turns.
         let larger = if width <= 1200 { width * 5 / 4 } else { width };
@@ -238,8 +245,6 @@ impl Drawing for Foil<'_> {
 /// The card lying flat, while the light moves.
 struct FaceOn {
     flat: Flat,
-    /// If set, every frame uses this pose.
-    held: Option<Pose>,
     /// The layers shift as they do on a card that turns.
     has_depth: bool,
 }
@@ -255,7 +260,7 @@ impl Scene for FaceOn {
 
     fn draw(&self, canvas: &mut Canvas, moment: Moment) {
         let moving = Pose { depth: self.has_depth.then(|| tilt_at(moment)), ..Pose::at(moment) };
-        self.flat.draw(canvas.pixmap_mut(), self.held.unwrap_or(moving), Some(moment));
+        self.flat.draw(canvas.pixmap_mut(), moving, Some(moment));
     }
 
     fn pixels_of(&self, area: Area, _: Moment) -> PixelRect {

@@ -48,6 +48,9 @@ pub(super) fn ground(
         if y < top {
             row.fill([0; 4]);
         } else {
+            // Well inside the window, the panel covers every pixel.
+            let solid = shape.window().grown(-16.0 - unit);
+            let is_solid_row = (solid.y..solid.bottom()).contains(&y);
             let panel = Colour::along(&theme.panel, ramp(top, page.height, y));
             // The rosette's lines are so faint that three strengths look smooth, and cost fewer
             // bytes.
@@ -65,15 +68,20 @@ pub(super) fn ground(
                         inked(strengths[at], line_inks.get(column + at))
                     }))
                 };
+                if is_solid_row && x.within(solid.x.max(left + unit), solid.right()).all() {
+                    return run;
+                }
                 pixels::dimmed(run, cover(shape.inside_window(x, y.into()).min(x - left)))
             });
         }
         for plate in shape.nameplate.into_iter().chain([shape.tab]) {
             if (plate.y..plate.bottom()).contains(&y) {
                 let colour = Colour::along(&theme.enamel, ramp(plate.y, plate.bottom(), y));
-                pixels::update(row, |column, run| {
+                let first = (plate.x * scale) as usize;
+                let end = ((plate.right() * scale) as usize + 1).min(row.len());
+                pixels::update(&mut row[first..end], |column, run| {
                     // The enamel ends under the plate's rim.
-                    let cover = cover(inside_plate(plate, at(column), y.into()) - 3.0);
+                    let cover = cover(inside_plate(plate, at(first + column), y.into()) - 3.0);
                     pixels::over(pixels::dimmed(pixels::splat(colour.0), cover), run)
                 });
             }

@@ -34,7 +34,7 @@ pub(super) fn shifted(picture: &[[u8; 4]], y: usize, by: (f32, f32), out: &mut [
     let (first, out) = ((start as i32 + (dx >> 8)) as usize, out[start..end].as_flattened_mut());
     let [a, b, c, d] = [(upper, 0), (lower, 0), (upper, 1), (lower, 1)]
         .map(|(row, step)| &row[first + step..].as_flattened()[..out.len()]);
-    for (at, byte) in out.iter_mut().enumerate() {
-        *byte = mixed(mixed(a[at], b[at], dy), mixed(c[at], d[at], dy), dx);
-    }
+    crate::widest!(_ => for ((byte, (&a, &b)), (&c, &d)) in out.iter_mut().zip(a.iter().zip(b)).zip(c.iter().zip(d)) {
+        *byte = mixed(mixed(a, b, dy), mixed(c, d, dy), dx);
+    });
 }

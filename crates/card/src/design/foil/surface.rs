@@ -2,8 +2,8 @@
 //! frame then takes a dot product with the tilt and a look-up in a table of colours. All of this
 //! runs on eight pixels at a time.
 
-use wide::bytemuck::cast;
-use wide::i16x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8};
 
 use crate::draw::lanes::{Floats, Ints, LANES, Mask, all, pick};
 use crate::draw::mark::Colour;
@@ -179,7 +179,7 @@ impl Surface {
 }
 
 /// The colour of every finish, at every shade and angle.
-pub(super) struct Tables(Vec<i32>);
+pub(super) struct Tables(Vec<u32>);
 
 impl Tables {
     /// `colour` takes a finish, a shade and an angle, and gives a premultiplied colour.
@@ -189,7 +189,7 @@ impl Tables {
         {
             let shade = shade as f32 / (SHADES - 1) as f32;
             let row = (0..ANGLES).map(|angle| colour(finish, shade, angle as f32 / ANGLES as f32));
-            colours.extend(row.map(|colour| i32::from_le_bytes(colour.0)));
+            colours.extend(row.map(|colour| u32::from_le_bytes(colour.0)));
         }
         colours.resize(TABLE_LENGTH, 0);
         Self(colours)
@@ -197,25 +197,33 @@ impl Tables {
 
     /// The light when the card is tilted this far from rest, each way from about -1 to 1.
     pub(super) fn lit(&self, tilt: (f32, f32)) -> Light<'_> {
-        let [x, y] = [tilt.0, tilt.1].map(|tilt| round(tilt * 1024.0));
-        Light { colours: &self.0, tilt: cast(all((x & 0xffff) | (y << 16))) }
+        Light { colours: &self.0, tilt: [tilt.0, tilt.1].map(|tilt| round(tilt * 1024.0)) }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Light<'a> {
-    colours: &'a [i32],
-    /// The x and y tilt, packed in pairs like a [`Texel`]'s groove.
-    tilt: i16x16,
+    colours: &'a [u32],
+    /// About each axis, in 1024ths.
+    tilt: [i32; 2],
 }
 
 impl Light<'_> {
-    #[inline]
-    pub(super) fn colours(&self, &[look, groove]: &StoredTexel) -> Ints {
-        let look = Ints::from_array(look);
-        let turned = look + cast::<_, i16x16>(groove).dot(self.tilt);
-        let index: Ints = all(255).bitselect(turned >> 8, look >> 10);
-        let (index, colours) = (index.to_array(), &self.colours[..TABLE_LENGTH]);
-        Ints::from_array(std::array::from_fn(|lane| colours[index[lane] as usize % TABLE_LENGTH]))
+    /// Where each pixel's colour is in the table.
+    #[inline(always)]
+    pub(super) fn places<S: Simd>(&self, simd: S, [look, groove]: &StoredTexel) -> u32x8<S> {
+        let (look, groove) =
+            (i32x8::load_array_ref(simd, look), i32x8::load_array_ref(simd, groove));
+        let turned = look + ((groove << 16) >> 16) * self.tilt[0] + (groove >> 16) * self.tilt[1];
+        (((turned >> 8) & 255) | ((look >> 10) & !255)).bitcast()
+    }
+
+    /// Replaces each of [`Self::places`] with its colour.
+    #[inline(always)]
+    pub(super) fn look_up(&self, places: &mut [u32]) {
+        let colours = &self.colours[..TABLE_LENGTH];
+        for place in places {
+            *place = colours[*place as usize % TABLE_LENGTH];
+        }
     }
 }

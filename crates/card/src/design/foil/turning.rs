@@ -7,11 +7,12 @@ use super::theme::{Theme, pearl};
 use super::{Pose, tilt_at};
 use crate::Tier;
 use crate::draw::lanes::pixels::{self, blended};
-use crate::draw::lanes::{Floats, Ints, all, counting};
+use crate::draw::lanes::{Floats, Ints, LANES, all, counting};
 use crate::draw::mark::{Area, Colour};
 use crate::draw::math::{angle, cos, ramp, sin};
-use crate::draw::sample::{fixed, in_256ths, sample};
+use crate::draw::sample::{fixed, in_256ths};
 use crate::draw::scene::{Canvas, Moment, PixelRect, Scene, pixel_rect};
+use crate::draw::simd;
 
 /// A full tilt about each axis, in turns.
 const YAW: f32 = 12.0 / 360.0;
@@ -53,7 +54,7 @@ impl View {
     }
 
     /// The inverse of [`Self::to_picture`].
-    #[inline]
+    #[inline(always)]
     fn to_card(&self, x: Floats, y: f32) -> (Floats, Floats) {
         let (x, y) = (x * (1.0 / (SHRINK * DISTANCE)), y * (1.0 / (SHRINK * DISTANCE)));
         let (a, b) = (self.across[0] - x * self.across[2], self.down[0] - x * self.down[2]);
@@ -110,33 +111,38 @@ impl Scene for Turning {
         // Inside this area, the card covers every pixel fully.
         let solid = shape.sheet.page().grown(-shape.corner_radius() - 1.0 / scale - 2.0 * unit);
         let rows = canvas.pixels_mut().par_chunks_mut(width).with_min_len(16).enumerate();
-        rows.for_each(|(index, row)| {
+        let runs = width.div_ceil(LANES);
+        let buffers = || {
+            (
+                vec![(Floats::default(), Floats::default()); runs],
+                vec![[[0; LANES]; 2]; runs],
+                vec![[[0; 4]; LANES]; runs],
+            )
+        };
+        rows.for_each_init(buffers, |(points, places, card), (index, row)| {
             let down = (index as f32 + 0.5) * unit - middle.1;
+            // Short loops, one after another, let the processor work on several runs at once.
+            for (run, point) in points.iter_mut().enumerate() {
+                let across = (Floats::of(counting(run * LANES)) + 0.5) * unit - middle.0;
+                let (x, y) = view.to_card(across, down);
+                *point = (x + middle.0, y + middle.1);
+            }
+            for (&(x, y), place) in points.iter().zip(&mut *places) {
+                *place = [fixed(x * scale, size.0).to_array(), fixed(y * scale, size.1).to_array()];
+            }
+            simd::sample::<16>(face, size.0 as usize, places, card);
             pixels::update(row, |column, _| {
-                let across = (Floats::of(counting(column)) + 0.5) * unit - middle.0;
-                let point = view.to_card(across, down);
-                let (x, y) = (point.0 + middle.0, point.1 + middle.1);
-                let card = || {
-                    sample(
-                        face,
-                        size.0 as usize,
-                        fixed(x * scale, size.0),
-                        fixed(y * scale, size.1),
-                    )
-                };
+                let ((x, y), card) = (points[column / LANES], pixels::load(&card[column / LANES]));
                 if (x.within(solid.x, solid.right()) & y.within(solid.y, solid.bottom())).all() {
-                    return pixels::opaque(card());
+                    return pixels::opaque(card);
                 }
                 // Leave out the flat card's outermost pixels, which hold the soft edge of its own
                 // corners.
                 let cover = in_256ths((shape.inside_card(x, y) - 1.0 / scale) * SHRINK / unit);
-                let around = || self.surroundings(&theme, tilt, x, y);
                 pixels::opaque(if cover.simd_eq(256).all() {
-                    card()
-                } else if cover.simd_eq(0).all() {
-                    around()
+                    card
                 } else {
-                    blended(around(), card(), cover)
+                    blended(self.surroundings(&theme, tilt, x, y), card, cover)
                 })
             });
         });

@@ -257,10 +257,25 @@ fn several_keys(id: &str) -> Error {
         .with_hint(format!("name the persona's file, or one key as {id}.FINGERPRINT"))
 }
 
+/// Whether Windows takes a file of this lower-case name, with any extension, for a device.
+pub fn is_windows_device(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
 /// An id as part of a file name. Ids have no length limit, and file names do.
 pub fn file_stem(id: &str) -> String {
     const LONGEST: usize = 160;
-    if id.len() <= LONGEST {
+    if cfg!(windows) && is_windows_device(id) {
+        return format!("{id}_");
+    } else if id.len() <= LONGEST {
         return id.to_owned();
     }
     format!("{}-{}", &id[..id.floor_char_boundary(LONGEST - 17)], &sha256_hex(id)[..16])

@@ -79,12 +79,16 @@ impl Registries {
     ) -> Self {
         let mut registries = Self::bundled();
         std::thread::scope(|scope| {
-            let start = |source: Source| {
+            let read = |source: Source| {
                 let contact = source.kind == Kind::Own || contact_built_in;
-                scope.spawn(move || load::load(source, environment, network, contact))
+                load::load(source, environment, network, contact)
             };
-            let loading: Vec<_> = sources.into_iter().map(start).collect();
-            registries.statuses.extend(loading.into_iter().filter_map(|thread| thread.join().ok()));
+            // Most runs have one source, and a thread for it would be a tenth of `validate`.
+            let mut sources = sources.into_iter();
+            let first = sources.next();
+            let others: Vec<_> = sources.map(|source| scope.spawn(move || read(source))).collect();
+            registries.statuses.extend(first.map(read));
+            registries.statuses.extend(others.into_iter().filter_map(|thread| thread.join().ok()));
         });
         registries
     }

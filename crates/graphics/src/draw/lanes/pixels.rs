@@ -4,7 +4,6 @@ use wide::bytemuck::cast;
 use wide::{u8x32, u16x16};
 
 use super::{Ints, LANES, all};
-use crate::draw::mark;
 
 pub type Run = [[u8; 4]; LANES];
 
@@ -39,6 +38,12 @@ pub fn with_alpha_of(pixels: Ints, other: Ints) -> Ints {
 #[inline]
 pub fn opaque(pixels: Ints) -> Ints {
     pixels | all(ALPHA)
+}
+
+#[inline]
+pub fn within_alpha(pixels: Ints) -> Ints {
+    let half = alpha(pixels) | (alpha(pixels) << 8);
+    cast(cast::<_, u8x32>(pixels).min(cast::<Ints, _>(half | (half << 16))))
 }
 
 /// Red and blue, then green and alpha, with sixteen bits for each.
@@ -89,19 +94,6 @@ pub fn over(top: Ints, under: Ints) -> Ints {
     }
     let top = top & !cover.simd_eq(Ints::ZERO);
     cast(cast::<_, u8x32>(dimmed(under, all(255) - cover)).saturating_add(cast(top)))
-}
-
-/// Lays one row over another of the same length.
-pub fn lay(top: &[[u8; 4]], under: &mut [[u8; 4]]) {
-    let ((top_runs, top_rest), (runs, rest)) = (top.as_chunks(), under.as_chunks_mut());
-    for (top, under) in top_runs.iter().map(load).zip(runs) {
-        if !alpha(top).simd_eq(Ints::ZERO).all() {
-            *under = to_run(over(top, load(under)));
-        }
-    }
-    for (&top, under) in top_rest.iter().zip(rest) {
-        *under = mark::over(top, *under);
-    }
 }
 
 /// The sum of the squares of the differences between two short rows, channel by channel.

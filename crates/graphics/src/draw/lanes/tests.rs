@@ -52,7 +52,7 @@ fn a_row_of_any_length_is_reached_to_its_end() {
         let mut row = vec![[1, 0, 0, 255]; length];
         pixels::update(&mut row, |first, run| run + counting(first));
         assert!((1..).zip(&row).all(|(red, pixel)| *pixel == [red, 0, 0, 255]));
-        pixels::lay(&vec![[0, 9, 0, 255]; length], &mut row);
+        crate::draw::simd::lay(&vec![[0, 9, 0, 255]; length], &mut row);
         assert_eq!(row, vec![[0, 9, 0, 255]; length]);
     }
 }

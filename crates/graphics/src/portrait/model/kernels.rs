@@ -1,13 +1,18 @@
 //! The operations that change a tensor's shape. Inner loops run over channels, so that they are
 //! vectorised without reordering any sum.
 
-use wide::f32x4;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f32x16};
+use rayon::prelude::*;
 
 use super::Tensor;
+use crate::widest;
 
 /// Outputs and pixels that are summed together: as many as fit in the registers.
 const LANES: usize = 8;
 const PIXELS: usize = 4;
+/// A layer is split over the cores in bands of about this many products.
+const BAND_WORK: usize = 400_000;
 /// The channels that a depthwise convolution sums together. No layer has fewer channels.
 const DEPTHWISE_LANES: usize = 16;
 
@@ -35,25 +40,30 @@ impl Dense {
 
     fn apply(&self, from: &[f32], to: &mut [f32]) {
         if from.len() == self.inputs {
-            self.apply_to::<1>(from, to);
+            widest!(simd => self.apply_to::<_, 1>(simd, from, to));
         } else {
-            self.apply_to::<PIXELS>(from, to);
+            widest!(simd => self.apply_to::<_, PIXELS>(simd, from, to));
         }
     }
 
-    fn apply_to<const COUNT: usize>(&self, from: &[f32], to: &mut [f32]) {
+    #[inline(always)]
+    fn apply_to<S: Simd, const COUNT: usize>(&self, simd: S, from: &[f32], to: &mut [f32]) {
         let (inputs, outputs) = (self.inputs, self.outputs);
         for (from, to) in from.chunks_exact(COUNT * inputs).zip(to.chunks_mut(COUNT * outputs)) {
             let pixels: [&[f32]; COUNT] = std::array::from_fn(|i| &from[i * inputs..][..inputs]);
             for (index, block) in self.blocks.chunks_exact(inputs + 1).enumerate() {
-                let (start, sums) =
-                    (index * LANES, weighted_sums(pixels, &block[0], &block[1..][..inputs]));
-                for (pixel, [low, high]) in sums.into_iter().enumerate() {
-                    let sum = [low.to_array(), high.to_array()];
-                    let rest = &mut to[pixel * outputs..][start..outputs];
-                    match rest.first_chunk_mut::<LANES>() {
-                        Some(lanes) => lanes.copy_from_slice(sum.as_flattened()),
-                        None => store_part(rest, sum.as_flattened()),
+                let mut sums = [f32x8::load_array_ref(simd, &block[0]); COUNT];
+                for (input, weights) in block[1..][..inputs].iter().enumerate() {
+                    let weights = f32x8::load_array_ref(simd, weights);
+                    for (sum, pixel) in sums.iter_mut().zip(pixels) {
+                        *sum += weights * pixel[input];
+                    }
+                }
+                for (pixel, sum) in sums.into_iter().enumerate() {
+                    let rest = &mut to[pixel * outputs..][index * LANES..outputs];
+                    match rest.first_chunk_mut() {
+                        Some(lanes) => sum.store_array(lanes),
+                        None => store_part(rest, &sum.to_array()),
                     }
                 }
             }
@@ -61,32 +71,19 @@ impl Dense {
     }
 }
 
-#[inline(always)]
-fn weighted_sums<const COUNT: usize>(
-    pixels: [&[f32]; COUNT],
-    bias: &[f32; LANES],
-    weights: &[[f32; LANES]],
-) -> [[f32x4; 2]; COUNT] {
-    let mut sums = [[four(bias, 0), four(bias, 4)]; COUNT];
-    for (input, weights) in weights.iter().enumerate() {
-        let (low, high) = (four(weights, 0), four(weights, 4));
-        for (sum, pixel) in sums.iter_mut().zip(pixels) {
-            let value = f32x4::splat(pixel[input]);
-            *sum = [sum[0] + value * low, sum[1] + value * high];
-        }
-    }
-    sums
+/// Calls `fill` on bands of a tensor's rows, on every core, with each band's first row. `work` is
+/// the number of products for each value.
+fn in_bands(output: &mut Tensor, work: usize, fill: impl Fn(usize, &mut [f32]) + Sync) {
+    let length = output.side * output.channels;
+    let rows = (BAND_WORK / (length * work)).max(4);
+    let bands = output.values.par_chunks_mut(rows * length).enumerate();
+    bands.for_each(|(index, band)| fill(index * rows, band));
 }
 
 // Not inlined, or the compiler merges this with the full-width copy and calls `memcpy` for both.
 #[inline(never)]
 fn store_part(to: &mut [f32], from: &[f32]) {
     to.copy_from_slice(&from[..to.len()]);
-}
-
-#[inline(always)]
-fn four(values: &[f32], at: usize) -> f32x4 {
-    f32x4::from_array([values[at], values[at + 1], values[at + 2], values[at + 3]])
 }
 
 /// The input rows under one output row, with zeros around them as "same" padding has it.
@@ -96,12 +93,13 @@ struct PaddedRows {
     /// Values in a padded row.
     length: usize,
     values: Vec<f32>,
+    is_empty: bool,
 }
 
 impl PaddedRows {
     fn new(input: &Tensor, size: usize, stride: usize) -> Self {
         let length = (input.side + size - stride) * input.channels;
-        Self { size, stride, length, values: vec![0.0; size * length] }
+        Self { size, stride, length, values: vec![0.0; size * length], is_empty: true }
     }
 
     /// Moves down to the next output row, `y`, and gives where each of its input rows starts.
@@ -109,7 +107,9 @@ impl PaddedRows {
         let Self { size, stride, length, .. } = *self;
         let (before, width) = ((size - stride) / 2, input.side * input.channels);
         let rows = y * stride..y * stride + size;
-        for row in rows.clone().skip(if y == 0 { 0 } else { size - stride }) {
+        for row in
+            rows.clone().skip(if std::mem::take(&mut self.is_empty) { 0 } else { size - stride })
+        {
             let to = &mut self.values[row % size * length + before * input.channels..][..width];
             match row.checked_sub(before).filter(|&row| row < input.side) {
                 Some(row) => to.copy_from_slice(&input.values[row * width..][..width]),
@@ -127,21 +127,27 @@ pub(super) fn convolve(
     weights: &Dense,
     mut output: Tensor,
 ) -> Tensor {
-    if size == 1 {
-        weights.apply(&input.values, &mut output.values);
-        return output;
-    }
-    let (mut rows, run) = (PaddedRows::new(input, size, stride), size * input.channels);
-    let mut patches = vec![0.0; output.side * weights.inputs];
-    for (y, to) in output.values.chunks_exact_mut(output.side * output.channels).enumerate() {
-        for (row, start) in rows.advance(input, y).enumerate() {
-            for (x, patch) in patches.chunks_exact_mut(weights.inputs).enumerate() {
-                let from = &rows.values[start + x * stride * input.channels..][..run];
-                patch[row * run..][..run].copy_from_slice(from);
-            }
+    let (side, length) = (output.side, output.side * output.channels);
+    in_bands(&mut output, weights.inputs, |top, band| {
+        if size == 1 {
+            let pixels = band.len() / weights.outputs;
+            return weights.apply(
+                &input.values[top * side * weights.inputs..][..pixels * weights.inputs],
+                band,
+            );
         }
-        weights.apply(&patches, to);
-    }
+        let (mut rows, run) = (PaddedRows::new(input, size, stride), size * input.channels);
+        let mut patches = vec![0.0; side * weights.inputs];
+        for (y, to) in (top..).zip(band.chunks_exact_mut(length)) {
+            for (row, start) in rows.advance(input, y).enumerate() {
+                for (x, patch) in patches.chunks_exact_mut(weights.inputs).enumerate() {
+                    let from = &rows.values[start + x * stride * input.channels..][..run];
+                    patch[row * run..][..run].copy_from_slice(from);
+                }
+            }
+            weights.apply(&patches, to);
+        }
+    });
     output
 }
 
@@ -165,29 +171,39 @@ impl Depthwise {
     }
 
     pub(super) fn apply(&self, input: &Tensor, mut output: Tensor) -> Tensor {
-        let (channels, mut taps) = (input.channels, Vec::new());
-        let mut rows = PaddedRows::new(input, self.size, self.stride);
-        for (y, to) in output.values.chunks_exact_mut(output.side * channels).enumerate() {
-            taps.clear();
-            for start in rows.advance(input, y) {
-                taps.extend((0..self.size).map(|x| start + x * channels));
-            }
-            for (x, pixel) in to.chunks_exact_mut(channels).enumerate() {
-                for (first, bias, weights) in &self.blocks {
-                    let from = &rows.values[x * self.stride * channels + first..];
-                    let mut sums = [four(bias, 0), four(bias, 4), four(bias, 8), four(bias, 12)];
-                    for (&tap, weights) in taps.iter().zip(weights) {
-                        let values = &from[tap..tap + DEPTHWISE_LANES];
-                        for (index, sum) in sums.iter_mut().enumerate() {
-                            *sum += four(values, 4 * index) * four(weights, 4 * index);
-                        }
-                    }
-                    let to = pixel[*first..first + DEPTHWISE_LANES].as_chunks_mut().0;
-                    to.iter_mut().zip(sums).for_each(|(to, sum)| *to = sum.to_array());
+        let (channels, length) = (input.channels, output.side * input.channels);
+        in_bands(&mut output, 2 * self.size * self.size, |top, band| {
+            let (mut rows, mut taps) = (PaddedRows::new(input, self.size, self.stride), Vec::new());
+            for (y, to) in (top..).zip(band.chunks_exact_mut(length)) {
+                taps.clear();
+                for start in rows.advance(input, y) {
+                    taps.extend((0..self.size).map(|x| start + x * channels));
                 }
+                widest!(simd => self.fill_row(simd, &rows.values, &taps, to.chunks_exact_mut(channels)));
+            }
+        });
+        output
+    }
+
+    #[inline(always)]
+    fn fill_row<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[f32],
+        taps: &[usize],
+        pixels: std::slice::ChunksExactMut<'_, f32>,
+    ) {
+        for (x, pixel) in pixels.enumerate() {
+            for (first, bias, weights) in &self.blocks {
+                let from = &rows[x * self.stride * pixel.len() + first..];
+                let mut sum = f32x16::load_array_ref(simd, bias);
+                for (&tap, weights) in taps.iter().zip(weights) {
+                    let values = f32x16::from_slice(simd, &from[tap..tap + DEPTHWISE_LANES]);
+                    sum += values * f32x16::load_array_ref(simd, weights);
+                }
+                sum.store_slice(&mut pixel[*first..first + DEPTHWISE_LANES]);
             }
         }
-        output
     }
 }
 

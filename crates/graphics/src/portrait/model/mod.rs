@@ -135,12 +135,13 @@ fn apply(step: &Step, may_take: bool, tensors: &mut [Tensor], spare: &mut Vec<Ve
                 copy.values.copy_from_slice(&input.values);
                 copy
             };
-            apply_in_place(in_place, &mut tensor.values, tensors);
+            crate::widest!(_ => apply_in_place(in_place, &mut tensor.values, tensors));
             tensor
         }
     }
 }
 
+#[inline(always)]
 fn apply_in_place(operation: &Operation, values: &mut Vec<f32>, tensors: &[Tensor]) {
     // `max` may return either 0.0 or -0.0, whereas a comparison gives the same bits everywhere.
     let positive = |x: f32| if x > 0.0 { x } else { 0.0 };

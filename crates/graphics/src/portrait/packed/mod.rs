@@ -13,8 +13,6 @@ mod tiles;
 
 use std::borrow::Cow;
 
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tiny_skia::{Pixmap, PixmapRef};
@@ -23,13 +21,12 @@ pub use self::span::Span;
 use self::tiles::{Tile, Withheld};
 use super::{Exports, Options, Portrait, decode, prepare, prepare_as};
 use crate::bytes::sha256_hex;
-use crate::draw::mark::Area;
+use crate::draw::mark::{self, Area};
 use crate::encode::metadata::{self, Container};
-use crate::encode::png;
+use crate::encode::{jpeg, png};
 use crate::{Error, Result, limits};
 
 const KEYWORD: &str = "openagent:portrait";
-const QUALITY: u8 = 88;
 
 /// The first line of the metadata. The withheld tiles follow it, then a JPEG's matte.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -162,9 +159,7 @@ impl PackedPortrait {
     /// The square to draw. Withheld tiles are filled with a blur of the pixels nearer the centre.
     pub fn pixels(&self) -> Pixmap {
         let mut pixels = self.decoded.clone();
-        for pixel in pixels.data_mut().as_chunks_mut::<4>().0 {
-            *pixel = pixel.map(|level| level.min(pixel[3]));
-        }
+        mark::keep_within_alpha(&mut pixels);
         self.withheld.fill(&mut pixels);
         pixels
     }
@@ -202,11 +197,7 @@ fn encode(pixels: PixmapRef<'_>, container: Container) -> Result<Vec<u8>> {
     }
     let all = pixels.data().as_chunks::<4>().0;
     let colours: Vec<[u8; 3]> = all.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, QUALITY)
-        .encode(colours.as_flattened(), pixels.width(), pixels.height(), ExtendedColorType::Rgb8)
-        .map_err(|cause| Error::io(format!("cannot encode the portrait: {cause}")))?;
-    Ok(jpeg)
+    jpeg::from_rgb(&colours, pixels.width() as usize)
 }
 
 fn matte_of(pixels: &Pixmap) -> impl Iterator<Item = u8> {

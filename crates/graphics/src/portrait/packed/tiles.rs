@@ -65,7 +65,7 @@ impl Tile {
     }
 
     pub(super) fn is_clear(self, square: &Pixmap) -> bool {
-        self.rows().all(|row| square.data()[row].iter().all(|&level| level == 0))
+        self.rows().all(|row| square.data()[row].iter().fold(0, |any, level| any | level) == 0)
     }
 
     pub(super) fn is_black(self, square: &Pixmap) -> bool {
@@ -115,6 +115,9 @@ impl Withheld {
 
     /// Spreads the picture outwards into the withheld tiles: sideways, then up and down.
     pub(super) fn fill(&self, square: &mut Pixmap) {
+        if self.0.is_empty() {
+            return;
+        }
         let (side, pixels) = (square.width() as usize, square.data_mut().as_chunks_mut::<4>().0);
         let across = side.div_ceil(SIZE);
         let mut is_withheld = vec![false; across * across];
@@ -122,13 +125,17 @@ impl Withheld {
         // A line is a column if `is_column`, and takes its colours from the line `from`.
         let mut spread = |is_column: bool, line: usize, from: usize, along: &Range<usize>| {
             let place = |line: usize, at: usize| if is_column { (line, at) } else { (at, line) };
-            for at in along.clone() {
-                let (x, y) = place(line, at);
-                if is_withheld[y / SIZE * across + x / SIZE] {
+            let is_wanted = |start: &usize| {
+                let (x, y) = place(line, *start);
+                is_withheld[y / SIZE * across + x / SIZE]
+            };
+            for start in (along.start / SIZE * SIZE..along.end).step_by(SIZE).filter(is_wanted) {
+                for at in start.max(along.start)..(start + SIZE).min(along.end) {
                     let near = [at.saturating_sub(2), at, at + 2].map(|at| {
                         let (x, y) = place(from, at.clamp(along.start, along.end - 1));
                         pixels[y * side + x].map(u16::from)
                     });
+                    let (x, y) = place(line, at);
                     pixels[y * side + x] = std::array::from_fn(|i| {
                         ((near[0][i] + near[1][i] + near[2][i] + 1) / 3) as u8
                     });

@@ -2,7 +2,7 @@
 //!
 //! Codecs and cameras err most where the card itself has the most contrast, so each limit grows
 //! with the contrast around its cell. On small text, the limit is about half of what one changed
-//! digit makes. `docs/copies.md` says how the limits were measured.
+//! digit makes. `docs/performance.md` says how the limits were measured.
 
 use super::CELL;
 use super::drift::Drift;

@@ -111,15 +111,3 @@ fn any_portrait_lies_between_the_black_one_and_the_white_one() {
         }
     }
 }
-
-#[test]
-fn a_held_card_keeps_its_outline_and_answers_the_tilt() {
-    let profile = profile(&json!({}));
-    let held = |held| {
-        let options = CardOptions { held, ..options(CardFormat::Png).width(200) };
-        with_card(&in_tier(&profile, Tier::Legendary), ShownFace::Robot, &options, frames).remove(0)
-    };
-    let (still, level, left) = (held(None), held(Some([0.0, 0.0])), held(Some([-1.0, 0.0])));
-    assert!(distance(&still, &left) > 4 * distance(&still, &level));
-    assert!(still.iter().zip(&left).all(|(a, b)| a[3] == b[3]));
-}

@@ -44,7 +44,7 @@ fn drawn_with(card: &Foil<'_>, square: Pixmap) -> Vec<u8> {
     let Picture::Portrait(_, placement) = card.picture else { panic!("it has no portrait") };
     let purpose = Purpose { width: 300, has_depth: true, is_printed: false };
     let picture = Picture::Portrait(square, placement);
-    let flat = Flat::new(card.input, &card.layout, &picture, purpose).unwrap();
+    let flat = Flat::new(card.input, &card.layout, &picture, purpose, None).unwrap();
     let draw = |tilt: (f32, f32)| {
         let mut target = Pixmap::new(flat.size().0, flat.size().1).unwrap();
         flat.draw(&mut target, Pose { light: tilt, depth: Some(tilt) }, None);
