@@ -46,7 +46,7 @@ export interface Options {
   /** The picture that `face.ref` names. */
   face?: Uint8Array;
   registries?: Registry[];
-  /** For characters that the bundled fonts lack, such as CJK and emoji. */
+  /** For characters that the bundled fonts lack, such as Tamil. */
   fonts?: Uint8Array[];
   /** For `verify`: signed personas or original cards, to compare a copy of a card with. */
   personas?: Source[];

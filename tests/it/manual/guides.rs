@@ -16,7 +16,9 @@ fn general(line: &str) -> String {
         Some((id, _)) if !id.is_empty() => format!("{id}·KEY"),
         _ if word.contains("did:key:") => "DID".to_owned(),
         _ if word.ends_with("KB)") || word.ends_with("MB)") => "SIZE".to_owned(),
-        _ if TIERS.contains(&word.trim_end_matches(',').to_lowercase().as_str()) => "TIER".to_owned(),
+        _ if TIERS.contains(&word.trim_end_matches(',').to_lowercase().as_str()) => {
+            "TIER".to_owned()
+        }
         _ => word.find("/keys/").map_or(word, |at| &word[at..]).to_owned(),
     };
     line.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
@@ -24,10 +26,13 @@ fn general(line: &str) -> String {
 
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
     match (shown, printed) {
-        ([any, rest @ ..], _) if any.trim() == "…" => (0..=printed.len()).any(|at| fits(rest, &printed[at..])),
+        ([any, rest @ ..], _) if any.trim() == "…" => {
+            (0..=printed.len()).any(|at| fits(rest, &printed[at..]))
+        }
         ([line, rest @ ..], [own, others @ ..]) => {
             let (line, own) = (general(line), general(own));
-            line.strip_suffix('…').map_or(line == own, |start| own.starts_with(start)) && fits(rest, others)
+            line.strip_suffix('…').map_or(line == own, |start| own.starts_with(start))
+                && fits(rest, others)
         }
         _ => shown.is_empty() && printed.is_empty(),
     }
@@ -38,7 +43,8 @@ fn run(sandbox: &Sandbox, step: &str) {
     let script = format!("openagent() {{ \"$0\" \"$@\"; }}\nexec 2>&1\n{command}");
     let run = Run::of(&mut sandbox.inside("sh", ["-c", &script, &binary()]));
     // Only a key that rolls Common gets this note.
-    let printed: Vec<&str> = run.stdout.lines().filter(|it| !it.contains("does not move")).collect();
+    let printed: Vec<&str> =
+        run.stdout.lines().filter(|it| !it.contains("does not move")).collect();
     assert!(fits(&shown.lines().collect::<Vec<_>>(), &printed), "$ {command}\n{}", run.stdout);
     run.exits(command.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap()));
 }
@@ -46,7 +52,10 @@ fn run(sandbox: &Sandbox, step: &str) {
 fn follow(page: &str, mut sandbox: Sandbox) {
     sandbox.set("OPENAGENT_OFFLINE", "1");
     sandbox.set("OPENAGENT_PASSPHRASE", "what the reader types");
-    sandbox.write("photo.jpg", std::fs::read(repository("tests/fixtures/portraits/person.jpg")).unwrap());
+    sandbox.write(
+        "photo.jpg",
+        std::fs::read(repository("tests/fixtures/portraits/person.jpg")).unwrap(),
+    );
     for folder in ["docs", "examples"] {
         std::os::unix::fs::symlink(repository(folder), sandbox.path(folder)).unwrap();
     }
@@ -57,7 +66,8 @@ fn follow(page: &str, mut sandbox: Sandbox) {
             Some(("diff", file)) => sandbox.edit(file, line('-'), line('+')),
             Some((_, file)) => sandbox.write(file, text),
             None if kind == "console" => {
-                steps += format!("\n{text}").split("\n$ ").skip(1).map(|it| run(&sandbox, it)).count();
+                steps +=
+                    format!("\n{text}").split("\n$ ").skip(1).map(|it| run(&sandbox, it)).count();
             }
             None => {}
         }
@@ -83,7 +93,7 @@ fn checking_what_you_were_sent() {
 #[test]
 fn keys_backups_and_leaks() {
     let sandbox = Sandbox::new();
-    sandbox.write("sam.pub", crate::trust::backups::age_identity(&sandbox, "sam.key"));
+    sandbox.write("sam.pub", crate::trust::backups::age_identity(&sandbox, "sam"));
     follow("docs/guides/keys.md", sandbox);
 }
 
@@ -99,7 +109,8 @@ fn using_the_library() {
     let read = |path| std::fs::read_to_string(path).unwrap();
     let programs: String = files_in(&repository("examples"), "rs").into_iter().map(read).collect();
     let guide = read(repository("docs/guides/library.md"));
-    let code: Vec<&str> = blocks(&guide).filter(|it| it.0 == "rust").flat_map(|it| it.1.lines()).collect();
+    let code: Vec<&str> =
+        blocks(&guide).filter(|it| it.0 == "rust").flat_map(|it| it.1.lines()).collect();
     assert!(code.len() > 10);
     for line in code {
         assert!(programs.contains(line.trim()), "{line}");

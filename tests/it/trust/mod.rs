@@ -2,7 +2,7 @@
 
 mod agent_card_sdks;
 mod agent_cards;
-pub pub mod backups;
+pub mod backups;
 mod cache;
 mod cards;
 mod ci;
