@@ -49,7 +49,7 @@ fn commands_that_read_personas() {
         }
         recording.pipe(&sandbox, "robot.yaml", &format!("{command} -"));
     }
-    sandbox.write("crowded.yaml", persona("robot").replace("Reed", &"葦 Reed ".repeat(60)));
+    sandbox.write("crowded.yaml", persona("robot").replace("Reed", &"\u{10ff00} Reed ".repeat(60)));
     recording.run_all(
         &sandbox,
         "validate edited.yaml --strict
