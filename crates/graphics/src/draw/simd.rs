@@ -82,7 +82,8 @@ pub fn lay(top: &[[u8; 4]], under: &mut [[u8; 4]]) {
     let ((top_runs, top_rest), (runs, rest)) = (top.as_chunks(), under.as_chunks_mut());
     widest!(simd => for (top, under) in top_runs.iter().zip(runs) {
         let top = load(simd, top);
-        if !(top >> 24).simd_eq(0).all_true() {
+        // Comparing the alpha with zero instead crashes LLVM's WebAssembly back end.
+        if top.simd_gt(0x00ff_ffff).any_true() {
             paint(simd, top, under);
         }
     });
