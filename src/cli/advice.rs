@@ -63,7 +63,6 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
             "get the picture from the agent's owner, and give it with --face FILE".to_owned()
         }
         Code::PersonaNotFound => format!("{hint}, and give it with --persona FILE"),
-        Code::CopyDiffers => format!("{hint}; --diff OUT.png marks the places"),
         Code::RevocationsUnknown => format!("{hint}; `openagent registry` shows its state"),
 
         Code::NotADid => format!("{hint}; `openagent address FILE` prints it"),

@@ -22,7 +22,6 @@ after(() => host.close());
 const served = (path) => `http://127.0.0.1:${host.address().port}/site/${path}`;
 const onDisk = (path) => new URL(path, pathToFileURL("site/")).href;
 const names = (page) => page.locator(".tile:not([hidden]) b").allTextContents();
-const resources = () => performance.getEntriesByType("resource").map(({ name }) => name).join();
 const imitation = () => getComputedStyle(document.querySelector(".card-front"), "::before").content;
 const isTilted = () => !new DOMMatrix(getComputedStyle(document.querySelector(".card-body")).transform).isIdentity;
 

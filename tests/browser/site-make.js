@@ -32,6 +32,12 @@ for (const { name, options, press } of HANDS) {
       assert.equal(await keep(page.locator("#backup")), `downloads/${id}.private-backup.zip`);
       assert.ok(!(await warnsOfLeaving(page)));
       await page.locator("#saved", { hasText: /^Saved$/ }).waitFor();
+
+      await page.reload();
+      await standing(page, GRADED);
+      assert.equal(await page.locator("#saved").textContent(), "Saved", "the browser remembers the backup");
+      await keep(page.locator("#save"));
+      await page.locator("#toast", { hasText: `${id}.private-backup.zip, which holds its private key` }).waitFor();
     }));
 }
 

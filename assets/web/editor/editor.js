@@ -8,7 +8,7 @@ import { answerTo, at, attempt, download, element, say, shortcut } from "./page.
 import { keepForReload, rescue } from "./rescue.js";
 import { showRobot, watchRobot } from "./robot.js";
 import { paint, showProblems, yaml } from "./source.js";
-import { leavePreview, previewTier, reveal, showCard, tiers, wantedWidth, watchSize } from "./stage.js";
+import { leavePreview, previewTier, reveal, showCard, showSmall, tiers, wantedWidth, watchSize } from "./stage.js";
 import { WAYS, isAtRisk, isDirty, settle, showState, state } from "./state.js";
 
 /** @import { DiskFile, Draft, Edit } from "./api.js" */
@@ -145,14 +145,16 @@ async function save() {
   await settle();
   if (!(await mayOverwrite())) return;
   const isWhole = pendingEdits().length === 0;
-  state.base = await ask("save", { text: yaml.value, version: state.base.version });
+  const { savedAs, ...file } = await ask("save", { text: yaml.value, version: state.base.version });
+  const name = savedAs ?? file.name;
+  state.base = file;
   state.loss = "";
   // What was saved is the new start, so an id that followed the name now stays.
   restart();
   redraw();
-  if (!isWhole) say(`Saved ${state.base.name}, without the edits that wait for its errors to be fixed.`, "warning");
-  else if (state.draft?.card) say(`Saved ${state.base.name}.`);
-  else say(`Saved ${state.base.name}, with errors.`, "warning");
+  if (!isWhole) say(`Saved ${name}, without the edits that wait for its errors to be fixed.`, "warning");
+  else if (state.draft?.card) say(`Saved ${name}.`);
+  else say(`Saved ${name}, with errors.`, "warning");
 }
 
 async function mint() {
@@ -243,6 +245,8 @@ document.addEventListener("beforeinput", (event) => {
 // The Make page opens other agents in the same editor.
 document.addEventListener("open-file", (event) => {
   leavePreview();
+  showSmall();
+  say("");
   load(/** @type {CustomEvent<DiskFile>} */ (event).detail);
   forgetSteps();
 });

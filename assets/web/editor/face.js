@@ -147,7 +147,7 @@ export async function showFace({ text, value, card }) {
   backdrop.value = choice === "keep" || choice === "lift" ? choice : "auto";
   robot.hidden = at(value, REF) === "generated";
   hint.textContent = card.face
-    ? "Click the picture to set its focus, or drop in another."
+    ? "Tap or click the picture to set its focus, or drop in another."
     : "Drop a picture anywhere on this page.";
   if (card.face === shownFace) return;
   shownFace = card.face;

@@ -43,6 +43,10 @@ export function watchSize(onResize) {
   card.addEventListener("click", showLarge);
 }
 
+export function showSmall() {
+  if (stage.classList.contains("large")) enlarge.click();
+}
+
 function showLarge() {
   if (enlarge.offsetParent && !stage.classList.contains("large")) enlarge.click();
 }

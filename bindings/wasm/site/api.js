@@ -52,7 +52,7 @@ function fresh(text) {
 
 /** @type {(agent: Agent) => DiskFile} */
 function fileOf({ text, identity }) {
-  return { name: identity && `${identity.stem}.persona.yaml`, text, version: null, faceStamp: null };
+  return { name: identity && `${identity.stem}.persona.yaml`, text, version: identity?.backedUp === text ? text : null, faceStamp: null };
 }
 
 /** Stores the agent with this draft, and with the pictures that it or its signed persona names. @param {string} text */
@@ -62,10 +62,14 @@ function keep(text) {
   return store({ ...agent, pictures: new Map(pictures) });
 }
 
+function showOwnKey() {
+  showKey(agent.identity?.key, Boolean(agent.identity?.backedUp));
+}
+
 /** Puts another agent on the page. @param {Agent} next */
 async function show(next) {
   [agent, file, fields, hasPictures] = [next, fileOf(next), null, false];
-  showKey(agent.identity?.key);
+  showOwnKey();
   document.dispatchEvent(new CustomEvent("open-file", { detail: file }));
   await showShelf(agent);
 }
@@ -88,8 +92,7 @@ async function open(chosen) {
   if (key) {
     // Signing is how the module tells whether this is the persona's key. The result is not used.
     const signed = await work("edit", "mint", next.text, { key: await key.text() }, face, false);
-    next.identity = { did: signed.did, key: signed.key, persona: next.text, stem: stemOf(value), name: nameOf(value) };
-    showKey(signed.key, true);
+    next.identity = { did: signed.did, key: signed.key, persona: next.text, stem: stemOf(value), name: nameOf(value), backedUp: next.text };
   }
   await forget({ identity: null });
   await show(next);
@@ -132,7 +135,9 @@ async function backUp() {
   if (!identity) return;
   const own = isOwnDraft() ? text : identity.persona;
   save(await pack(identity.stem, own, pictures, identity.key), identity.key);
+  identity.backedUp = own;
   if (own === file.text) file = { ...file, version: own };
+  await keep(agent.text);
 }
 
 const isOwnDraft = () => keyInDraft() === "held" && stemOf() === agent.identity?.stem;
@@ -190,8 +195,12 @@ const ANSWERS = {
     const name = `${stemOf()}.persona.yaml`;
     const isAlone = !key && ![...agent.pictures.keys()].some((ref) => text.includes(ref));
     // With a text type, a phone's browser would add `.txt` to the name.
-    save(isAlone ? new File([text], name, { type: "application/octet-stream" }) : await pack(stemOf(), text, agent.pictures, key), key);
-    return (file = { name, text, version: text, faceStamp: null });
+    const saved = isAlone ? new File([text], name, { type: "application/octet-stream" }) : await pack(stemOf(), text, agent.pictures, key);
+    save(saved, key);
+    if (key && agent.identity) agent.identity.backedUp = text;
+    await keep(text);
+    file = { name, text, version: text, faceStamp: null };
+    return { ...file, savedAs: key ? `${saved.name}, which holds its private key` : saved.name };
   },
 
   async mint({ text }) {
@@ -199,7 +208,8 @@ const ANSWERS = {
     const before = agent.identity;
     // The agent that this one was typed over stays as it was last signed.
     if (before && before.key !== key) await keep(before.persona);
-    agent.identity = { did: String(did), key, persona, stem: stemOf(), name: nameOf() };
+    const backedUp = before?.key === key ? before.backedUp : undefined;
+    agent.identity = { did: String(did), key, persona, stem: stemOf(), name: nameOf(), backedUp };
     await keep(persona);
     if (!before && isStored()) await forget({ identity: null });
     showKey(key);
@@ -229,5 +239,5 @@ watchShelf({
   },
 });
 element("backup", HTMLButtonElement).addEventListener("click", () => attempt(backUp));
-showKey(agent.identity?.key);
+showOwnKey();
 await showShelf(agent);

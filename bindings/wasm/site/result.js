@@ -52,7 +52,8 @@ function answers(found, grade) {
   const { id, fingerprint, org } = grade ?? found;
   // Anyone can copy a QR code, so a key that only a code names has signed nothing here.
   const signer = found.did && found.verdict !== "broken" && found.kind !== "qr" && !found.cards?.length && (found.name ?? id);
-  const vouchers = [org, found.listedBy && `your registry ${found.listedBy}`].filter(Boolean).join(", and ");
+  const registry = found.listedBy === "openagent" ? "the list of examples that is built into this page" : `your registry ${found.listedBy}`;
+  const vouchers = [org, found.listedBy && registry].filter(Boolean).join(", and ");
   const stands = found.ok || ["partly-verified", "unconfirmed"].includes(found.verdict);
   const next = nextStep(found, Boolean(vouchers));
   return [

@@ -1,8 +1,8 @@
 // The agents that this browser keeps, each under its did, until the user forgets them.
 
 /**
- * @typedef {{ did: string, key: string, persona: string, stem: string, name: string }} Identity
- *   A private key, and the persona as it was last signed with it.
+ * @typedef {{ did: string, key: string, persona: string, stem: string, name: string, backedUp?: string }} Identity
+ *   A private key, and the persona as it was last signed with it. `backedUp` is the persona in the last backup.
  * @typedef {{ text: string, identity: Identity | null, pictures: Map<string, Uint8Array<ArrayBuffer>>, changed: number }} Agent
  *   `text` is the draft, and `pictures` are by `face.ref`.
  */

@@ -23,7 +23,7 @@ const OF_CARD = {
   "qr-only": [
     "doubt",
     "No proof",
-    "This is a copy, and anyone can copy a QR code. To check the rest, it must be compared with the signed persona.",
+    "This is a copy of a card. Anyone can copy a QR code, so who signed it is unknown until the copy is compared with the signed persona.",
   ],
   forged: ["bad", "Forged", "Someone changed this card after it was made. It is not the card that the agent signed."],
   broken: ["bad", "Signature broken", "This is not what was signed. Believe nothing that it says."],
@@ -67,7 +67,7 @@ export const fixFor = ({ code, hint }) => FIXES[code] ?? (hint ? sentence(hint) 
 const NEXT = {
   differs: "Do not rely on this picture. Ask the agent's owner for the card.",
   forged: "Do not rely on this picture. Ask the agent's owner for the card.",
-  broken: "Ask the agent's owner for a new copy.",
+  broken: "Ask the agent's owner for the genuine file.",
   revoked: "Do not trust anything that this key signed.",
   outdated: "Scan its QR code for the present card.",
   retired: "Ask its team which agent has taken its place.",

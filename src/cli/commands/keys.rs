@@ -140,7 +140,7 @@ fn exported(report: &ExportReport, what: &str) -> Text {
 
 fn name_of(key: &Transferred) -> String {
     let id = if key.home { "(this home)" } else { key.id.as_deref().unwrap_or("(no id)") };
-    let abandoned = if key.abandoned { " (abandoned)" } else { "" };
+    let abandoned = if key.abandoned { " (replaced)" } else { "" };
     format!("{id}·{} {}{abandoned}", key.identity.fingerprint, key.identity.did)
 }
 
@@ -174,7 +174,7 @@ fn describe(text: Text, entry: &Entry) -> Text {
             .plain(format!("·{}  {}  ", identity.fingerprint, identity.did))
             .tier(identity.tier)
             .plain(format!("  {}", entry.path))
-            .own(DIM, if *abandoned { "  (abandoned)" } else { "" })
+            .own(DIM, if *abandoned { "  (replaced)" } else { "" })
             .end(),
         Content::Unreadable { error } => text.styled(BAD, format!("  {error}")).end(),
     }

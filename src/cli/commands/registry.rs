@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::cli::advice::{command, quoted};
+use crate::cli::advice::quoted;
 use crate::cli::batch::Batch;
 use crate::cli::flags::{Global, RegistryFlags};
 use crate::cli::report::{Exit, Format, Report};
@@ -104,7 +104,7 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
             let created = registry::init(&dir, &name, expires.as_deref())?;
             let text =
                 Text::verdict(true, "REGISTRY").plain(format!("{name} in {}", dir.display()));
-            let next = format!("run {} with the personas to list", on_folder("registry add", &dir));
+            let next = format!("list your agents: {}", on_folder("registry add", &dir, "PERSONA"));
             Report::success(&created, text.end().field("next", next))
         }
         Some(Action::Add { dir, personas, list_only }) => {
@@ -139,12 +139,12 @@ pub(super) fn run(args: Args, global: &Global) -> Result<Exit> {
     Ok(report.print(global.format()))
 }
 
-fn on_folder(verb: &str, dir: &Path) -> String {
-    command(verb, &dir.display().to_string())
+fn on_folder(verb: &str, dir: &Path, rest: &str) -> String {
+    format!("`openagent {verb} {} {rest}`", quoted(&dir.display().to_string()))
 }
 
 fn sign_next(dir: &Path) -> String {
-    format!("readers refuse it until you run {} with --key", on_folder("registry sign", dir))
+    format!("sign the registry, then publish it: {}", on_folder("registry sign", dir, "--key KEY"))
 }
 
 fn add(dir: &Path, personas: &[PathBuf], listing: Listing, global: &Global) -> Result<Exit> {

@@ -10,7 +10,7 @@ use crate::ops::verify::agent::AgentFacts;
 use crate::ops::verify::card::{CardFacts, CopyCheck};
 use crate::ops::verify::{self, FaceFile, Request, Standing, Subject};
 use crate::text::shorten;
-use crate::{Error, Result, Verdict};
+use crate::{Code, Error, Result, Verdict};
 
 /// Check a card, a repost or photograph of one, an agent's file, a persona or an A2A AgentCard
 #[derive(clap::Args)]
@@ -50,6 +50,8 @@ pub(in crate::cli) struct Args {
     registries: RegistryFlags,
 }
 
+const UNVOUCHED: &str = "none: no organisation, and no registry of yours, vouches for this key";
+
 pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
     let face = args.face.as_deref().map(FaceFile::read).transpose()?;
     // Not loaded beforehand: only a card needs fonts, and only a signature registries.
@@ -76,6 +78,9 @@ pub(super) fn run(args: &Args, global: &Global) -> Result<Exit> {
                 true => text.field("diff", out.display()),
                 false => text.field("diff", "not written, since no copy was compared"),
             };
+        } else if report.copy().is_some_and(|copy| !copy.differences.is_empty()) {
+            text =
+                text.field("diff", "pass --diff changes.png for a picture that marks the places");
         }
         Ok(Report::new(Exit::verdict(report.ok), &report, text)
             .with("fix", fix(&report, &input.name())))
@@ -109,21 +114,20 @@ fn describe_each(report: &verify::Report, file: &str) -> Text {
 
 fn describe(report: &verify::Report, file: &str) -> Text {
     let caution = |mark: &str| Text::new().own(CAUTION, mark);
-    let heading = match (report.verdict, &report.subject) {
-        (Verdict::Verified, _) => Text::verdict(true, "VERIFIED"),
-        (Verdict::Matches, _) => Text::verdict(true, "MATCHES"),
-        (Verdict::Differs, _) => Text::verdict(false, "DIFFERS"),
-        (Verdict::Outdated, _) => caution("◔ OUTDATED "),
-        (Verdict::Retired, _) => caution("○ RETIRED "),
-        (Verdict::PartlyVerified, _) => caution("◐ PARTLY VERIFIED "),
-        (Verdict::Unsigned, _) => caution("○ UNSIGNED "),
-        (Verdict::QrOnly, _) => caution("○ QR ONLY "),
-        (Verdict::Revoked, _) => Text::verdict(false, "REVOKED"),
-        (Verdict::Broken, Subject::Persona(_) | Subject::AgentCard(_) | Subject::Agent(_)) => {
-            Text::verdict(false, "BROKEN")
-        }
-        (Verdict::Unconfirmed, _) => caution("? NOT CONFIRMED "),
-        _ => Text::verdict(false, "NOT VERIFIED"),
+    let heading = match report.verdict {
+        Verdict::Verified => Text::verdict(true, "VERIFIED"),
+        Verdict::Matches => Text::verdict(true, "MATCHES"),
+        Verdict::Differs => Text::verdict(false, "DIFFERS"),
+        Verdict::Outdated => caution("◔ OUTDATED "),
+        Verdict::Retired => caution("○ RETIRED "),
+        Verdict::PartlyVerified => caution("◐ PARTLY VERIFIED "),
+        Verdict::Unsigned => caution("○ UNSIGNED "),
+        Verdict::QrOnly => caution("○ QR ONLY "),
+        Verdict::Revoked => Text::verdict(false, "REVOKED"),
+        Verdict::Broken => Text::verdict(false, "BROKEN"),
+        Verdict::Forged => Text::verdict(false, "FORGED"),
+        Verdict::Unconfirmed => caution("? UNCONFIRMED "),
+        _ => Text::verdict(false, "INVALID"),
     };
     let heading = heading.plain(format!("{file} — "));
     let mut text = match &report.subject {
@@ -177,7 +181,16 @@ fn fix(report: &verify::Report, file: &str) -> Option<String> {
         None
     };
     let file = persona.unwrap_or(file);
-    advice::worded(&report.fault.clone()?.into(), Some(file)).hint
+    let fault = report.fault.as_ref()?;
+    // Only the owner can sign again, and most people who verify a file are not its owner.
+    match (fault.cause(), &report.subject) {
+        (Code::SignatureBroken, Subject::Persona(_) | Subject::Agent(_)) => Some(format!(
+            "do not rely on it; if you made the change yourself, sign it: {}",
+            advice::command("mint", file)
+        )),
+        (Code::SignatureBroken, _) => fault.hint().map(str::to_owned),
+        _ => advice::worded(&fault.clone().into(), Some(file)).hint,
+    }
 }
 
 fn is_signature_sound(report: &verify::Report) -> bool {
@@ -213,7 +226,7 @@ fn card(heading: Text, report: &verify::Report, facts: &CardFacts) -> Text {
         .field("signed as", format!("{}, {}", in_quotes(&facts.name), in_quotes(&facts.role)))
         .field("tier", &facts.tier_reason)
         .verified_org(facts.org.as_deref())
-        .field_if("vouched by", is_unvouched.then_some("no organisation, and no registry of yours"))
+        .field_if("org", is_unvouched.then_some(UNVOUCHED))
         .field_if("persona", facts.copy.as_ref().map(|copy| format!("from {}", copy.persona_from)))
 }
 
@@ -237,7 +250,7 @@ fn agent(heading: Text, report: &verify::Report, facts: &AgentFacts) -> Text {
         .field("did", &signer.did)
         .field("signed as", format!("{}, {}", in_quotes(&signer.name), in_quotes(role)))
         .verified_org(signer.org.as_deref())
-        .field_if("vouched by", is_unvouched.then_some("no organisation, and no registry of yours"))
+        .field_if("org", is_unvouched.then_some(UNVOUCHED))
         .field_if("persona", origin)
 }
 

@@ -11,7 +11,7 @@ use crate::system::files;
 use crate::system::net::Network;
 use crate::trust::provenance::claimed_did;
 use crate::trust::registry::Registries;
-use crate::{Persona, Result, Verdict, limits};
+use crate::{Code, Error, Persona, Result, Verdict, limits};
 
 /// Refuses a file unless this home wrote it there, or it is an untouched card with this agent's key.
 pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona) -> Result<()> {
@@ -37,4 +37,14 @@ pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona
     files::check_replaceable(out, limits::CARD, "an earlier card of this agent", |old| {
         context.outputs().include(out, old) || carried::has_proof(old) && is_own_card(old)
     })
+}
+
+/// Refuses a talking card of this agent, since its speech may have been paid for, or recorded once.
+pub(super) fn keep_talking_card(out: &Path, persona: &Persona) -> Result<()> {
+    let words = files::read(out, limits::CARD)
+        .ok()
+        .and_then(|old| carried::signed_words(&old, &claimed_did(persona)?));
+    let message = format!("{} is a talking card, and the new card is silent", out.display());
+    let refusal = Error::usage(message).with_code(Code::WouldOverwrite);
+    words.map_or(Ok(()), |_| Err(refusal.with_hint("choose another name")))
 }

@@ -174,7 +174,12 @@ impl Cards {
     }
 
     fn check_replaceable(&self, context: &Context, persona: &Persona, out: &Path) -> Result<()> {
-        if self.request.force { Ok(()) } else { earlier::check_replaceable(context, out, persona) }
+        if self.request.force {
+            return Ok(());
+        } else if self.options.format == CardFormat::Mp4 && !self.request.talks() && out.is_file() {
+            earlier::keep_talking_card(out, persona)?;
+        }
+        earlier::check_replaceable(context, out, persona)
     }
 
     #[cfg_attr(not(feature = "cli"), allow(unused_variables))]

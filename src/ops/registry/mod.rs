@@ -16,7 +16,7 @@ use crate::identity::keystore::StoredKey;
 pub use crate::trust::registry::publish::Listing;
 use crate::trust::registry::publish::RegistryFolder;
 use crate::trust::registry::settings;
-use crate::{Diagnostic, Did, Profile, Result};
+use crate::{Code, Diagnostic, Did, Profile, Result};
 
 /// The persona that a registry serves under a slug, with its face.
 pub fn fetch(context: &Context, slug: &str) -> Result<Outcome<Profile>> {
@@ -62,7 +62,10 @@ pub struct Revoked {
 
 /// Adds a key to the index's revocations. Readers see it once the index is signed and published.
 pub fn revoke(context: &Context, folder: &Path, did: &str) -> Result<Outcome<Revoked>> {
-    let (did, mut folder) = (Did::parse(did)?, RegistryFolder::open(folder)?);
+    let did = Did::parse(did).map_err(|cause| {
+        cause.with_code(Code::NotADid).with_hint("give the whole did, which starts with did:key:")
+    })?;
+    let mut folder = RegistryFolder::open(folder)?;
     let removed = folder.revoke(&did, &context.clock)?;
     let unlisted = removed.is_empty().then(|| {
         Diagnostic::new("", "no member has this key")

@@ -306,19 +306,25 @@ fn suggestion(word: &str, known: &[&str], otherwise: &str) -> String {
     nearest.map_or(otherwise.to_owned(), |it| format!("did you mean '{it}'?"))
 }
 
-/// Every card's QR code holds this address, so it must fit there.
 fn address(text: &Spanned<String>) -> Result<Url, Box<Fault>> {
-    let refuse = |message: String, hint: &str| Box::new(fault(text.span(), message, hint));
-    let url = crate::gallery::folder_url(text.get_ref()).ok();
+    check_address(text.get_ref()).map_err(|it| {
+        Box::new(fault(text.span(), it.message().to_owned(), it.hint().unwrap_or_default()))
+    })
+}
+
+/// Every card's QR code holds this address, so it must fit there.
+pub(super) fn check_address(text: &str) -> Result<Url> {
+    let refuse = |message: String, hint: &str| Error::usage(message).with_hint(hint);
+    let url = crate::gallery::folder_url(text).ok();
     let url = url.filter(|url| url.scheme() == "https" && WebDid::from_url(url.as_str()).is_ok());
     let url = url.ok_or_else(|| {
-        let message = "this is not the https address of a folder on a domain".to_owned();
+        let message = "the team's url is not the https address of a folder on a domain".to_owned();
         refuse(message, "write it like \"https://example.github.io/team/\"")
     })?;
     let (length, most) = (url.as_str().len(), crate::card::LONGEST_ADDRESS);
     if length > most {
         let message =
-            format!("this address has {length} characters, and a card's QR code holds {most}");
+            format!("the team's url has {length} characters, and a card's QR code holds {most}");
         return Err(refuse(
             message,
             "use a shorter name for the repository, or serve the site on a domain of your own",

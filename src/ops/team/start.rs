@@ -7,7 +7,7 @@ use openagent_convert::Gatherer;
 use serde::Serialize;
 use serde_json::json;
 
-use super::file::{FILE_NAME, Team};
+use super::file::{FILE_NAME, Team, check_address};
 use crate::ops::{Code, shown};
 use crate::system::files::{self, Keep};
 use crate::system::net::Network;
@@ -60,6 +60,7 @@ pub fn init(request: &InitRequest) -> Result<InitReport> {
             .with_code(Code::Usage)
             .with_hint("edit it, or delete it to start again"));
     }
+    request.url.as_deref().map(check_address).transpose()?;
     let (sources, agents) =
         if has_team { Default::default() } else { find_sources(&root.join(".")) };
     let team =

@@ -280,11 +280,8 @@ fn a_genuine_mythical_that_we_cannot_confirm_is_not_called_a_forgery() {
     }
     let stranger =
         send(&author, "a.png", "--registry name=harbour,url=site,key=@site/registry.pub");
-    let run = stranger
-        .run("verify a.png")
-        .exits(1)
-        .says("NOT CONFIRMED")
-        .says("the one inside is genuine");
+    let run =
+        stranger.run("verify a.png").exits(1).says("UNCONFIRMED").says("the one inside is genuine");
     run.says("the rest of the picture is this persona's card").says("registry trust");
     super::proof::doctor(&stranger, "a.png", 150, 100);
     stranger

@@ -190,12 +190,10 @@ fn without_the_face_all_of_a_classic_card_but_the_portrait_is_still_checked() {
     sandbox.run("verify a.png --strict --face own/face.png").exits(0);
     let mut proof = proof_of(&sandbox, "a.png");
     doctor(&sandbox, "a.png", 100, 900);
-    verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("NOT VERIFIED");
+    verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("FORGED");
     doctor(&sandbox, "a.png", 450, 300);
     verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("PARTLY VERIFIED");
-    verify_with(&sandbox, "doctored.png", &proof, "--face own/face.png")
-        .exits(1)
-        .says("NOT VERIFIED");
+    verify_with(&sandbox, "doctored.png", &proof, "--face own/face.png").exits(1).says("FORGED");
     proof["recipe"]["face"] = json!("00");
     verify_with(&sandbox, "doctored.png", &proof, "").exits(1).says("another face");
 }
@@ -208,7 +206,7 @@ fn an_unknown_layout_leaves_the_picture_unchecked_and_says_so() {
     (proof["layout"], proof["recipe"]) = (json!(999), json!("anything"));
     verify_with(&sandbox, "a.png", &proof, "")
         .exits(1)
-        .says("NOT CONFIRMED")
+        .says("UNCONFIRMED")
         .says("the picture: it has layout version 999");
     assert_eq!(
         verify_with(&sandbox, "a.png", &proof, "--require-signed --json").exits(1).json()["ok"],

@@ -100,9 +100,38 @@ fn a_repost_of_a_talking_card_is_unconfirmed() {
         sandbox
             .run(&format!("verify {name} --persona p.yaml"))
             .exits(1)
-            .says("NOT CONFIRMED")
+            .says("UNCONFIRMED")
             .says("copy of a talking card");
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_repost_of_a_talking_photograph_is_not_taken_for_another_design() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "face.jpg",
+        std::fs::read(repository("tests/fixtures/portraits/person.jpg")).unwrap(),
+    );
+    let text = persona("reed").replace("generated", "face.jpg").replace("Reed", "Мурка");
+    sandbox.minted("p.yaml", &text.replace("Two feet to go. Hold your line.", "''"), COMMON);
+    talking("p.yaml", "--say 'Привет, всё спокойно' -o a.mp4", &sandbox);
+    sandbox.tool("ffmpeg -v error -i a.mp4 -preset ultrafast repost.mp4").exits(0);
+    sandbox.run("verify repost.mp4 --persona p.yaml").exits(1).says("copy of a talking card");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_silent_card_replaces_a_talking_one_only_by_force() {
+    let sandbox = Sandbox::new();
+    sandbox.minted("p.yaml", &persona("reed"), COMMON);
+    for _ in 0..2 {
+        talking("p.yaml", "-o a.mp4 --width 200 --key seed-1.key", &sandbox);
+    }
+    let before = sandbox.bytes("a.mp4");
+    sandbox.run("card p.yaml -o a.mp4").exits(2).says("is a talking card").says("--force");
+    assert!(sandbox.bytes("a.mp4") == before);
+    sandbox.run("card p.yaml -o a.mp4 --force --width 200").exits(0);
 }
 
 /// How many pixels of an area differ much between two frames.

@@ -55,6 +55,22 @@ fn a_repost_matches_and_one_changed_digit_differs_in_the_quote() {
 }
 
 #[test]
+fn an_emoji_excuses_a_difference_only_in_its_own_text() {
+    let (sandbox, text) = (Sandbox::new(), persona("reed").replace("Lock keeper", "Keeper 🐛"));
+    sandbox.minted("p.yaml", &text, LEGENDARY);
+    for (from, to, verdict) in [("Two feet", "Ten feet", "differs"), ("🐛", "🚀", "unconfirmed")]
+    {
+        sandbox.minted("edited.yaml", &text.replace(from, to), LEGENDARY);
+        sandbox.run("card edited.yaml -o forged.png").exits(0);
+        repost(&sandbox, "forged.png", "forged.jpg");
+        verify(&sandbox, "forged.jpg", verdict);
+    }
+    sandbox.run("verify forged.jpg --persona p.yaml").says("ask for the original card");
+    sandbox.minted("other.yaml", &text, COMMON);
+    sandbox.run("verify forged.jpg --persona other.yaml").exits(1).says("has another key");
+}
+
+#[test]
 fn the_diff_marks_the_change_and_replaces_only_its_own_picture() {
     let sandbox = with_forgery("Lock keeper", "Treasurer");
     repost(&sandbox, "forged.png", "forged.jpg");

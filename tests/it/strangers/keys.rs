@@ -110,7 +110,7 @@ fn an_abandoned_key_is_given_to_no_one() {
         assert!(![&abandoned, &current].contains(&&did_after(&sandbox, verb, file, "reed")));
     }
     assert_ne!(did_after(&sandbox, "mint", "a.yaml", "reed"), abandoned);
-    sandbox.run("keys").exits(0).says("(abandoned)");
+    sandbox.run("keys").exits(0).says("(replaced)");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_fork_abandons_nothing_of_its_parent() {
     sandbox.write("fork.yaml", sandbox.read("a.yaml"));
     sandbox.run("mint fork.yaml --rekey --no-succession").exits(0);
     assert_eq!(did_after(&sandbox, "mint", "a.yaml", "reed"), parent);
-    sandbox.run("keys").exits(0).omits("(abandoned)");
+    sandbox.run("keys").exits(0).omits("(replaced)");
 }
 
 #[test]
@@ -276,7 +276,7 @@ fn a_rekey_that_cannot_be_saved_abandons_nothing() {
     sandbox.write("a.yaml", &text);
     sandbox.run("mint a.yaml --rekey").exits(2).says("holds a private key");
     assert_eq!(sandbox.read("a.yaml"), text);
-    sandbox.run("keys").exits(0).omits("(abandoned)");
+    sandbox.run("keys").exits(0).omits("(replaced)");
 }
 
 #[cfg(unix)]

@@ -60,7 +60,7 @@ fn a_passphrase_restores_the_whole_keystore_and_a_wrong_one_nothing() {
     assert!(!sandbox.path("keys.age").exists());
 
     sandbox.set("OPENAGENT_PASSPHRASE", "slack water ");
-    sandbox.run("keys export -o keys.age").exits(0).says("4 keys").says("(abandoned)");
+    sandbox.run("keys export -o keys.age").exits(0).says("4 keys").says("(replaced)");
     assert!(!String::from_utf8_lossy(&sandbox.bytes("keys.age")).contains("PRIVATE"));
     move_to(&mut sandbox, "new");
     sandbox.set("OPENAGENT_PASSPHRASE", "slack water");
@@ -329,7 +329,7 @@ fn a_damaged_record_is_not_backed_up_as_an_abandoned_key() {
     sandbox.run(&format!("keys export -o keys.age --to {}", age_identity(&sandbox, "me"))).exits(0);
     move_to(&mut sandbox, "new");
     sandbox.run("keys import keys.age --identity me.txt").exits(0);
-    sandbox.run("keys").exits(0).says("pilot").omits("(abandoned)");
+    sandbox.run("keys").exits(0).says("pilot").omits("(replaced)");
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_revocation_outlasts_a_rollback_an_expiry_an_outage_and_another_registry_s_w
 fn only_the_registry_s_own_key_revokes() {
     let (sandbox, harbour) = (with_pilot(), source("harbour", "site"));
     publish(&sandbox, "site", &revoking(RARE, 1), STRANGER);
-    sandbox.run(&format!("verify pilot.yaml {harbour}")).exits(1).says("NOT CONFIRMED");
+    sandbox.run(&format!("verify pilot.yaml {harbour}")).exits(1).says("UNCONFIRMED");
     let escaping = json!({ "slugs": [], "revoked": [{ "did": "did:key:../../../out" }] });
     publish(&sandbox, "site", &escaping, HARBOUR);
     pilot_is(&sandbox, "Rare", &harbour).says("no ed25519 did:key");

@@ -116,7 +116,7 @@ impl Findings {
                 Some(_) => cause.clone(),
                 None => cause
                     .clone()
-                    .with_hint("do not rely on it; ask the agent's owner for a new copy"),
+                    .with_hint("do not rely on it; ask the agent's owner for the genuine file"),
             }),
             not_checked: unchecked.map(|(_, cause)| cause.clone().into()).collect(),
         }

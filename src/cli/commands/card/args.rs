@@ -11,7 +11,7 @@ use crate::ops::speak::Words;
 use crate::persona::extension::parse_focus;
 use crate::{Backdrop, CardFormat, Design, Result};
 
-/// Render a persona as a trading card: animated by default, minting it first if it has no key
+/// Draw a persona as a trading card. An animated card, the default, first mints a persona that has no key
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("sound").args(["say", "audio"]).multiple(true)))]
 #[command(after_help = "\

@@ -195,6 +195,7 @@ pub fn check_output(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
         refuse("is a folder")
     } else if !folder_of(path).is_dir() {
         refuse("is in a folder that does not exist")
+            .map_err(|it: Error| it.with_hint("create that folder first"))
     } else if inputs.iter().any(|input| same_file(path, input.as_ref())) {
         refuse("is also an input")
     } else if read(path, limits::KEY).is_ok_and(|bytes| private_keys::is_key_file(&bytes)) {

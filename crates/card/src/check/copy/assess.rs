@@ -103,7 +103,7 @@ pub(super) fn assess(look: &Look<'_>, comparison: &Comparison) -> Assessment {
         found.doubt(poor(*fault));
         changed += 0.5;
     }
-    let excuses = excuses(look);
+    let excuses = excuses(look, &comparison.patches);
     for patch in &comparison.patches {
         assess_patch(look, patch, changed, &excuses, &mut found);
     }
@@ -144,12 +144,19 @@ fn assess_patch(
 }
 
 /// The areas in which an honest card may differ from the one that this reader draws, and why.
-fn excuses(look: &Look<'_>) -> Vec<(Area, Error)> {
+fn excuses(look: &Look<'_>, patches: &[Patch]) -> Vec<(Area, Error)> {
     let (texts, parts) = (look.drawing.texts(), &look.parts);
     let mut excuses = Vec::new();
-    // Another font may break the lines elsewhere, which moves everything above them.
-    if let Some(text) = texts.iter().find(|text| text.block.needs_unbundled_font) {
-        excuses.push((look.sheet.page(), crate::check::inquiry::other_fonts(text)));
+    // Another font may break the lines elsewhere, which moves everything above them. If such a text
+    // is just as we draw it, the fonts were the same, and excuse nothing.
+    let is_unlike = |text: &Placed| {
+        let mut cells = patches.iter().flat_map(|patch| &patch.cells);
+        cells.any(|([x, y], _)| text.area.contains(*x, *y))
+    };
+    if let Some(text) = texts.iter().find(|it| it.block.needs_unbundled_font && is_unlike(it)) {
+        let doubt = crate::check::inquiry::other_fonts(text)
+            .with_hint("ask for the original card, which names its fonts; or install its font");
+        excuses.push((look.sheet.page(), doubt));
     }
     if let Some(tab) = texts.iter().find(|it| it.field == "tier" && look.tier() == Tier::Mythical) {
         let row = Area { x: parts.portrait.x, width: parts.portrait.width, ..tab.area }.grown(55.0);

@@ -150,6 +150,9 @@ fn among(given: &[KnownPersona], key: &Did) -> Result<Vec<KnownPersona>> {
             "{} names this key, and its signature is broken",
             broken.origin
         ))),
+        None if !given.is_empty() => {
+            Err(Error::rejected("each persona that you gave has another key than the QR code"))
+        }
         _ => Ok(found),
     }
 }

@@ -128,12 +128,15 @@ impl<'a> Looks<'a> {
         };
         let likeness = |(look, place): &(Look<'_>, _)| crop.likeness(&look.landmarks, *place);
         let (mut options, mut best) = (&self.layouts[0], tried(&self.claims[0], &self.layouts[0])?);
-        for other in &self.layouts[1..] {
+        let all = self.layouts.iter().chain(self.talking);
+        for other in all.clone().skip(1) {
             if likeness(&best) > FOUND {
                 break;
             }
             let next = tried(&self.claims[0], other)?;
-            if likeness(&next) > likeness(&best) {
+            // A picture that is like no card is more likely a poor copy of a silent one.
+            let least = if other.speech.is_some() { FOUND } else { likeness(&best) };
+            if likeness(&next) > least {
                 (options, best) = (other, next);
             }
         }
@@ -141,11 +144,13 @@ impl<'a> Looks<'a> {
             look.still.of_copy(crop, *place).distance(&look.still, None)
         };
         let mut least = unlikeness(&best);
-        let (design, sheet) = (options.design, options.sheet);
-        for talking in self.talking.iter().filter(|it| (it.design, it.sheet) == (design, sheet)) {
-            let next = tried(&self.claims[0], talking)?;
+        // The silent and the talking card of one design are too alike for landmarks to tell apart.
+        let (sheet, talks) = ((options.design, options.sheet), options.speech.is_some());
+        for twin in all.filter(|it| (it.design, it.sheet) == sheet && it.speech.is_some() != talks)
+        {
+            let next = tried(&self.claims[0], twin)?;
             if unlikeness(&next) < least {
-                (least, options, best) = (unlikeness(&next), talking, next);
+                (least, options, best) = (unlikeness(&next), twin, next);
             }
         }
         for claim in &self.claims[1..] {

@@ -64,7 +64,7 @@ pub(super) fn check(file: &[u8], reader: Reader<'_>) -> Result<Vec<CardCheck>> {
     let Some(pictures) = pictures.filter(|_| !codes.is_empty()) else {
         let message = "the picture has no proof, and no OpenAgent QR code can be read in it";
         return Err(Error::rejected(message).with_hint(
-            "check a larger picture with the whole QR code in it, or ask for the original card",
+            "check a larger picture with the whole QR code in it; an Ungraded card has none, so ask for a signed card",
         ));
     };
     if codes.len() > limits::COPY_CARDS {
