@@ -62,12 +62,19 @@ pub fn compare(bench: &Bench, persona: &Path, against: Option<&[String]>) {
                 .and_then(|(format, _)| bench.path(&format!("out.{format}")).metadata().ok());
             file.map_or(String::new(), |file| format!("{} KB", file.len() / 1000))
         };
+        // Ours refuses to replace the other tool's card, and replacing its own is another job.
+        let afresh = |mut command| {
+            if let Some((format, _)) = &card {
+                let _ = std::fs::remove_file(bench.path(&format!("out.{format}")));
+            }
+            once(&mut command)
+        };
         let (mut our_times, mut their_size) = (Vec::new(), String::new());
         // The two take turns, so that a busy moment slows both.
         let theirs = against.map(|tool| {
             median(|| {
-                our_times.extend((0..3).map(|_| once(&mut bench.ours(&line))));
-                let time = once(&mut bench.command(tool, &line));
+                our_times.extend((0..3).map(|_| afresh(bench.ours(&line))));
+                let time = afresh(bench.command(tool, &line));
                 their_size = size();
                 time
             })
@@ -76,7 +83,8 @@ pub fn compare(bench: &Bench, persona: &Path, against: Option<&[String]>) {
         let ours = our_times
             .get(our_times.len() / 2)
             .copied()
-            .unwrap_or_else(|| median(|| once(&mut bench.ours(&line))));
+            .unwrap_or_else(|| median(|| afresh(bench.ours(&line))));
+        afresh(bench.ours(&line));
         let mut cells = vec![name, time(ours), watched(&mut bench.ours(&line)).1, size()];
         let floor = card.as_ref().map(|(_, options)| {
             median(|| openagent::harness::encoder_floor(&profile, options).expect("it encodes"))

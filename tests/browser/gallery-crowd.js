@@ -163,3 +163,14 @@ test("the link to the verifier names the card, and from disk the page says that 
     const card = await page.evaluate(() => new URL(new URLSearchParams(location.hash.slice(1)).get("card"), location.href).href);
     assert.equal(card, onDisk("agents/long/card.png"));
   }));
+
+test("an Arabic rule has its bullet on the right", () =>
+  visit(onDisk("agents/long/index.html"), {}, async (page) => {
+    const sideOf = (words) =>
+      page.locator(".rules li").first().evaluate((rule, text) => {
+        rule.textContent = text;
+        const { left, right } = getComputedStyle(rule, "::before");
+        return parseFloat(left) < parseFloat(right) ? "left" : "right";
+      }, words);
+    assert.deepEqual([await sideOf("Give the heading first."), await sideOf("اذكر الاتجاه أولاً.")], ["left", "right"]);
+  }));

@@ -7,9 +7,11 @@ import { phone, visit } from "./support.js";
 const [site, cases] = [process.argv[2], JSON.parse(process.argv[3])];
 
 async function verdictOn(page, input, file) {
+  // The verdict before stays on the page until the file has been read.
+  const before = await page.getAttribute("#result", "data-verdict");
   await page.setInputFiles(input, file);
-  await page.locator("#result[data-verdict]").waitFor({ timeout: 180_000 });
-  return page.getAttribute("#result", "data-verdict");
+  const result = page.locator(`#result[data-verdict]:not([data-verdict="${before}"])`);
+  return result.getAttribute("data-verdict", { timeout: 180_000 });
 }
 
 for (const [file, expected] of [...cases, ["long.mp4", "verified"]]) {

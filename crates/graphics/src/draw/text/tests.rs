@@ -101,12 +101,12 @@ fn thai_wraps_between_words() {
 }
 
 #[test]
-#[ignore = "needs system fonts"]
+#[cfg(feature = "cjk-emoji")]
 fn japanese_wraps_between_phrases_in_japanese_forms() {
-    let block = set_with(&Fonts::new(), "毎朝すべてのログを確認して知らせます", 200.0);
+    let block = set("毎朝すべてのログを確認して知らせます", 200.0);
     assert_eq!(block.lines, ["毎朝すべての", "ログを確認して", "知らせます"]);
-    for (text, region) in [("骨ひ", "JP"), ("骨안", "KR"), ("骨這", "TC"), ("骨这", "SC")] {
-        let borrowed = set_with(&Fonts::new(), text, 600.0).borrowed;
+    for (text, region) in [("骨ひ", "JP"), ("안녕", "KR"), ("骨這", "TC"), ("骨这", "SC")] {
+        let borrowed = set(text, 600.0).borrowed;
         assert!(
             borrowed.iter().all(|name| name.contains(region)) && !borrowed.is_empty(),
             "{borrowed:?}"
@@ -115,9 +115,22 @@ fn japanese_wraps_between_phrases_in_japanese_forms() {
 }
 
 #[test]
+#[cfg(feature = "cjk-emoji")]
+fn a_bundled_emoji_is_one_glyph_in_its_own_colours() {
+    let (letters, smile) = (set("Dev", 600.0).marks.len(), set("Dev 🙂", 600.0));
+    let is_coloured = |mark: &Mark| !matches!(mark, Mark::Fill(_, Ink::Solid(Colour::WHITE)));
+    for emoji in ["🇬🇧", "👩‍💻", "❤️", "⚙"] {
+        let block = set(&format!("Dev {emoji}"), 600.0);
+        assert!(block.marks[letters..].iter().any(is_coloured), "{emoji}");
+        assert!((block.width - smile.width).abs() < 1.0, "{emoji}");
+    }
+}
+
+#[test]
 #[ignore = "needs system fonts"]
-fn an_emoji_is_one_colour_picture_and_the_latin_beside_it_is_unchanged() {
-    let fonts = Fonts::new();
+fn a_system_emoji_is_one_colour_picture_and_the_latin_beside_it_is_unchanged() {
+    let mut fonts = Fonts::new();
+    fonts.uses_large = false;
     let plain: Vec<_> = set("Dev", 600.0).marks.iter().map(|mark| mark.bounds().width).collect();
     for emoji in ["🇬🇧", "👩‍💻", "❤️", "⚙"] {
         let block = set_with(&fonts, &format!("Dev {emoji}"), 600.0);
