@@ -53,6 +53,10 @@ fn fix(found: &Diagnostic, file: Option<&str>) -> Option<String> {
         }
         Code::NeedsFolder => format!("{hint} with --out-dir DIR"),
         Code::NeedsOutput => format!("pass -o {}", found.facts.get("example")?),
+        Code::NotFound => {
+            let meant = format!("{}.persona.yaml", file?);
+            std::path::Path::new(&meant).is_file().then(|| format!("did you mean {meant}?"))?
+        }
         Code::NotAPersona => "`openagent init` writes one".to_owned(),
         Code::FileOutsideFolder => {
             format!("{hint}, or pass --face-root {}", quoted(found.facts.get("folder")?))

@@ -147,3 +147,11 @@ fn every_help_has_examples() {
             .extend(names.filter(|name| *name != "help").map(|name| format!("{command} {name}")));
     }
 }
+
+#[test]
+fn an_id_in_place_of_a_file_gets_the_files_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("reed.persona.yaml", persona("reed"));
+    sandbox.run("card reed").exits(2).says("did you mean reed.persona.yaml?");
+    sandbox.run("validate rush").exits(2).omits("did you mean");
+}

@@ -129,8 +129,7 @@ fn a_bundled_emoji_is_one_glyph_in_its_own_colours() {
 #[test]
 #[ignore = "needs system fonts"]
 fn a_system_emoji_is_one_colour_picture_and_the_latin_beside_it_is_unchanged() {
-    let mut fonts = Fonts::new();
-    fonts.uses_large = false;
+    let fonts = Fonts::new().without_large();
     let plain: Vec<_> = set("Dev", 600.0).marks.iter().map(|mark| mark.bounds().width).collect();
     for emoji in ["🇬🇧", "👩‍💻", "❤️", "⚙"] {
         let block = set_with(&fonts, &format!("Dev {emoji}"), 600.0);
