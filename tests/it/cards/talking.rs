@@ -107,15 +107,17 @@ fn a_repost_of_a_talking_card_is_unconfirmed() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_repost_of_a_talking_photograph_is_not_taken_for_another_design() {
+fn a_repost_with_a_long_caption_is_not_taken_for_another_design() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "face.jpg",
-        std::fs::read(repository("tests/fixtures/portraits/person.jpg")).unwrap(),
+    // Long text lifts the silent card's nameplate, so that card is least like the talking one.
+    let text =
+        persona("reed").replace("turn.", "turn, sees each boat through, and says how it went.");
+    sandbox.minted(
+        "p.yaml",
+        &text.replace("line.", "line until I tell you that it is done."),
+        RARE,
     );
-    let text = persona("reed").replace("generated", "face.jpg").replace("Reed", "Мурка");
-    sandbox.minted("p.yaml", &text.replace("Two feet to go. Hold your line.", "''"), COMMON);
-    talking("p.yaml", "--say 'Привет, всё спокойно' -o a.mp4", &sandbox);
+    talking("p.yaml", "--say 'Slow ahead, and hold your line' -o a.mp4", &sandbox);
     sandbox.tool("ffmpeg -v error -i a.mp4 -preset ultrafast repost.mp4").exits(0);
     sandbox.run("verify repost.mp4 --persona p.yaml").exits(1).says("copy of a talking card");
 }
