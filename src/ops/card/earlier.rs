@@ -39,12 +39,11 @@ pub(super) fn check_replaceable(context: &Context, out: &Path, persona: &Persona
     })
 }
 
-/// Refuses a talking card of this agent, since its speech may have been paid for, or recorded once.
-pub(super) fn keep_talking_card(out: &Path, persona: &Persona) -> Result<()> {
-    let words = files::read(out, limits::CARD)
-        .ok()
-        .and_then(|old| carried::signed_words(&old, &claimed_did(persona)?));
+/// Refuses a talking card, since its speech may have been paid for, or recorded only once.
+pub(super) fn keep_talking_card(out: &Path) -> Result<()> {
+    if !files::read(out, limits::CARD).is_ok_and(|old| carried::has_sound(&old)) {
+        return Ok(());
+    }
     let message = format!("{} is a talking card, and the new card is silent", out.display());
-    let refusal = Error::usage(message).with_code(Code::WouldOverwrite);
-    words.map_or(Ok(()), |_| Err(refusal.with_hint("choose another name")))
+    Err(Error::usage(message).with_code(Code::WouldOverwrite).with_hint("choose another name"))
 }

@@ -176,10 +176,10 @@ impl Cards {
     fn check_replaceable(&self, context: &Context, persona: &Persona, out: &Path) -> Result<()> {
         if self.request.force {
             return Ok(());
-        } else if self.options.format == CardFormat::Mp4 && !self.request.talks() && out.is_file() {
-            earlier::keep_talking_card(out, persona)?;
         }
-        earlier::check_replaceable(context, out, persona)
+        earlier::check_replaceable(context, out, persona)?;
+        let is_silent_video = self.options.format == CardFormat::Mp4 && !self.request.talks();
+        if is_silent_video && out.is_file() { earlier::keep_talking_card(out) } else { Ok(()) }
     }
 
     #[cfg_attr(not(feature = "cli"), allow(unused_variables))]

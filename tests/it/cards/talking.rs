@@ -127,12 +127,13 @@ fn a_repost_with_a_long_caption_is_not_taken_for_another_design() {
 fn a_silent_card_replaces_a_talking_one_only_by_force() {
     let sandbox = Sandbox::new();
     sandbox.minted("p.yaml", &persona("reed"), COMMON);
-    for _ in 0..2 {
-        talking("p.yaml", "-o a.mp4 --width 200 --key seed-1.key", &sandbox);
+    // Without the key, the speech is unsigned.
+    for key in ["--key seed-1.key", ""] {
+        talking("p.yaml", &format!("-o a.mp4 --width 200 {key}"), &sandbox);
+        let before = sandbox.bytes("a.mp4");
+        sandbox.run("card p.yaml -o a.mp4").exits(2).says("is a talking card").says("--force");
+        assert!(sandbox.bytes("a.mp4") == before);
     }
-    let before = sandbox.bytes("a.mp4");
-    sandbox.run("card p.yaml -o a.mp4").exits(2).says("is a talking card").says("--force");
-    assert!(sandbox.bytes("a.mp4") == before);
     sandbox.run("card p.yaml -o a.mp4 --force --width 200").exits(0);
 }
 

@@ -144,9 +144,9 @@ impl<'a> Looks<'a> {
             look.still.of_copy(crop, *place).distance(&look.still, None)
         };
         let mut least = unlikeness(&best);
-        // The silent and the talking card of one design are too alike for landmarks to tell apart.
-        let (sheet, talks) = ((options.design, options.sheet), options.speech.is_some());
-        for twin in all.filter(|it| (it.design, it.sheet) == sheet && it.speech.is_some() != talks)
+        // Landmarks find the design, but often fit both its silent card and its talking card.
+        let (layout, talks) = ((options.design, options.sheet), options.speech.is_some());
+        for twin in all.filter(|it| (it.design, it.sheet) == layout && it.speech.is_some() != talks)
         {
             let next = tried(&self.claims[0], twin)?;
             if unlikeness(&next) < least {

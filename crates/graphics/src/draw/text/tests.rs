@@ -115,6 +115,18 @@ fn japanese_wraps_between_phrases_in_japanese_forms() {
 }
 
 #[test]
+#[ignore = "needs system fonts"]
+fn system_fonts_give_han_characters_the_forms_of_their_region() {
+    for (text, region) in [("骨ひ", "JP"), ("骨안", "KR"), ("骨這", "TC"), ("骨这", "SC")] {
+        let borrowed = set_with(&Fonts::new().without_large(), text, 600.0).borrowed;
+        assert!(
+            borrowed.iter().all(|name| name.contains(region)) && !borrowed.is_empty(),
+            "{borrowed:?}"
+        );
+    }
+}
+
+#[test]
 #[cfg(feature = "cjk-emoji")]
 fn a_bundled_emoji_is_one_glyph_in_its_own_colours() {
     let (letters, smile) = (set("Dev", 600.0).marks.len(), set("Dev 🙂", 600.0));
